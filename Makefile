@@ -19,9 +19,9 @@ interop: deps ## the binary against third-party servers on loopback
 	scripts/interop
 
 simulate: deps ## HISTORIES seeded histories, then a year of five-minute ticks
-	swift build -c release --static-swift-stdlib --product Simulate
-	.build/release/Simulate histories $(HISTORIES)
-	.build/release/Simulate days 365
+	swift build -c release --static-swift-stdlib --product SocialSyncSimulate
+	.build/release/SocialSyncSimulate histories $(HISTORIES)
+	.build/release/SocialSyncSimulate days 365
 
 plant-faults: deps ## show that the simulation catches broken engines
 	python3 Benchmarks/plant_faults.py

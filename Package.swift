@@ -1,56 +1,94 @@
 // swift-tools-version: 6.1
 import PackageDescription
 
-// SwiftPM rebuilds a target only for changes in what it names itself, so each names all that it can see.
-let reading: [Target.Dependency] = ["Basics", "Descriptors", "Digests", "HTTP", "JSON", "Platform", "Records"]
-let everything = reading + ["Auth", "Sandbox", "SocialSync", "Store"]
-
-let product: [Target] = [
-    .systemLibrary(name: "CCurl"),
-    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"]), .yum(["sqlite-devel"])]),
-    .executableTarget(name: "EmbedTool"),
-    .plugin(name: "EmbedPlugin", capability: .buildTool(), dependencies: ["EmbedTool"], path: "Sources/EmbedPlugin"),
-    .target(name: "Embedded", plugins: ["EmbedPlugin"]),
-    .target(name: "Basics"),
-    .target(name: "Platform", dependencies: ["Basics"]),
-    .target(name: "JSON", dependencies: ["Basics"]),
-    .target(name: "Digests"),
-    .target(name: "Records", dependencies: ["Basics"]),
-    .target(
-        name: "HTTP", dependencies: ["Basics", "CCurl", "Platform"],
-        linkerSettings: [
-            // Naming the runtime library spares Linux users the -dev package.
-            .linkedLibrary(":libcurl.so.4", .when(platforms: [.linux])),
-            .linkedLibrary("curl", .when(platforms: [.macOS])),
-        ]),
-    .target(name: "Descriptors", dependencies: ["Basics", "Embedded", "HTTP", "JSON", "Platform", "Records"]),
-    .target(name: "Store", dependencies: ["Basics", "CSQLite", "Embedded", "Platform", "Records"]),
-    .target(name: "Auth", dependencies: reading),
-    .target(name: "SocialSync", dependencies: reading + ["Auth", "Store"]),
-    .target(name: "Sandbox", dependencies: ["Basics", "Digests", "HTTP", "JSON", "Platform"]),
-    .executableTarget(name: "SocialSyncCLI", dependencies: everything),
+/// The product's layers, lowest first: a folder under `Sources`, and the layers that its files import.
+/// `scripts/check-imports` holds each list to the source.
+let layers: KeyValuePairs<String, [String]> = [
+    "Support": [],
+    "JSON": ["Support"],
+    "HTTP": ["CCurl", "Support"],
+    "Records": ["Support"],
+    "Descriptors": ["Embedded", "HTTP", "JSON", "Records", "Support"],
+    "Mapping": ["Descriptors", "JSON", "Records", "Support"],
+    "Configuration": ["Descriptors", "HTTP", "JSON", "Support"],
+    "Store": ["CSQLite", "Embedded", "Records", "Support"],
+    "Auth": ["Configuration", "Descriptors", "HTTP", "JSON", "Support"],
+    "SocialSync": ["Auth", "Configuration", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "Store", "Support"],
+    "DemoProviders": ["HTTP", "JSON", "Support"],
+    "SocialSyncCLI": [
+        "Auth", "Configuration", "DemoProviders", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "SocialSync",
+        "Store", "Support",
+    ],
 ]
 
+/// Module names must be unique in a client's whole package graph, where `HTTP` or `JSON` would soon clash.
+func module(_ folder: String) -> String { folder.hasPrefix("SocialSync") ? folder : "SocialSync" + folder }
+
+/// The modules of these folders, and of every layer below them. A change to a type alters the code of all that can see
+/// it, but SwiftPM rebuilds a target only for changes in the dependencies that the target itself names.
+func dependencies(_ folders: [String]) -> [Target.Dependency] {
+    var reached = Set(folders)
+    for (folder, imports) in layers.reversed() where reached.contains(folder) { reached.formUnion(imports) }
+    return reached.sorted().map { .target(name: module($0)) }
+}
+
+/// Naming the runtime library spares Linux users the -dev package.
+let curl: [LinkerSetting] = [
+    .linkedLibrary(":libcurl.so.4", .when(platforms: [.linux])),
+    .linkedLibrary("curl", .when(platforms: [.macOS])),
+]
+
+let product: [Target] = layers.map { folder, imports in
+    let name = module(folder)
+    let path = "Sources/\(folder)"
+    if folder == "SocialSyncCLI" {
+        return .executableTarget(name: name, dependencies: dependencies(imports), path: path)
+    }
+    return .target(
+        name: name, dependencies: dependencies(imports), path: path,
+        linkerSettings: imports.contains("CCurl") ? curl : nil)
+}
+
+let foundations: [Target] = [
+    .systemLibrary(name: module("CCurl"), path: "Sources/CCurl"),
+    .systemLibrary(
+        name: module("CSQLite"), path: "Sources/CSQLite", providers: [.apt(["libsqlite3-dev"]), .yum(["sqlite-devel"])]),
+    .executableTarget(name: module("EmbedTool"), path: "Sources/EmbedTool"),
+    .plugin(
+        name: module("EmbedPlugin"), capability: .buildTool(), dependencies: dependencies(["EmbedTool"]),
+        path: "Sources/EmbedPlugin"),
+    .target(name: module("Embedded"), path: "Sources/Embedded", plugins: [.plugin(name: module("EmbedPlugin"))]),
+]
+
+/// Code under `Tests` that several tests, or a test and a tool, share.
+func helper(_ folder: String, uses folders: [String], packageAccess: Bool = true) -> Target {
+    .target(
+        name: module(folder), dependencies: dependencies(folders), path: "Tests/\(folder)", packageAccess: packageAccess
+    )
+}
+
+let rig = ["SocialSync", "TestSupport"]
 let tests: [Target] = [
-    .testTarget(name: "ParserTests", dependencies: reading + ["FuzzChecks"]),
-    .testTarget(name: "SandboxTests", dependencies: reading + ["Sandbox"]),
-    .testTarget(name: "EngineTests", dependencies: everything + ["Simulation", "TestSupport"]),
-    .testTarget(name: "AuthTests", dependencies: everything + ["TestSupport"]),
-    .testTarget(name: "ProviderTests", dependencies: everything + ["TestSupport"]),
-    .testTarget(name: "CommandTests", dependencies: everything + ["SocialSyncCLI", "TestSupport"]),
-    .testTarget(name: "PluginTests", dependencies: ["PluginExample", "TestSupport"]),
+    .testTarget(name: "ParserTests", dependencies: dependencies(["Configuration", "FuzzChecks", "Mapping"])),
+    .testTarget(name: "SandboxTests", dependencies: dependencies(rig + ["DemoProviders"])),
+    .testTarget(name: "EngineTests", dependencies: dependencies(rig + ["Simulation"])),
+    .testTarget(name: "AuthTests", dependencies: dependencies(rig + ["DemoProviders"])),
+    .testTarget(name: "ProviderTests", dependencies: dependencies(rig + ["DemoProviders"])),
+    .testTarget(name: "CommandTests", dependencies: dependencies(rig + ["SocialSyncCLI"])),
+    .testTarget(name: "PluginTests", dependencies: dependencies(rig + ["PluginExample"])),
     // Without package access it sees only what a program outside this package would.
-    .target(name: "PluginExample", dependencies: ["SocialSync"], path: "Tests/PluginExample", packageAccess: false),
-    .target(name: "TestSupport", dependencies: everything, path: "Tests/TestSupport"),
-    .target(name: "Simulation", dependencies: everything + ["TestSupport"], path: "Tests/Simulation"),
-    .executableTarget(name: "Simulate", dependencies: ["Simulation"], path: "Tests/Simulate"),
-    .target(name: "FuzzChecks", dependencies: reading, path: "Tests/FuzzChecks"),
+    helper("PluginExample", uses: ["SocialSync"], packageAccess: false),
+    helper("TestSupport", uses: ["SocialSync"]),
+    helper("Simulation", uses: rig),
+    helper("FuzzChecks", uses: ["Descriptors"]),
+    .executableTarget(
+        name: module("Simulate"), dependencies: dependencies(rig + ["Simulation"]), path: "Tests/Simulate"),
 ]
 
 // The fuzzer links only with libFuzzer, so it is left out of ordinary builds.
 let fuzzer: [Target] =
     Context.environment["SOCIALSYNC_FUZZ"] == nil
-    ? [] : [.executableTarget(name: "Fuzzer", dependencies: ["FuzzChecks"], path: "Tests/Fuzzer")]
+    ? [] : [.executableTarget(name: "Fuzzer", dependencies: dependencies(["FuzzChecks"]), path: "Tests/Fuzzer")]
 
 let package = Package(
     name: "socialsync",
@@ -59,5 +97,5 @@ let package = Package(
         .executable(name: "socialsync", targets: ["SocialSyncCLI"]),
         .library(name: "SocialSync", targets: ["SocialSync"]),
     ],
-    targets: product + tests + fuzzer
+    targets: foundations + product + tests + fuzzer
 )

@@ -20,7 +20,7 @@ FAULTS = {
         "        try store.transaction { try saveWalk() }\n        try store.transaction {\n",
     ),
     "an entry is removed after one walk": (
-        "Sources/Store/Removals.swift",
+        "Sources/Store/Writing/Removals.swift",
         "        let gone = try database.rows(\n",
         '        try database.run("UPDATE entries SET missed_at = ?3 WHERE \\(missed)", values + [.text(now)])\n'
         "        let gone = try database.rows(\n",
@@ -48,10 +48,10 @@ def main() -> None:
         original = (ROOT / path).read_text()
         require(old in original, f"{path} has changed; update this fault: {fault}")
         (copy / path).write_text(original.replace(old, new, 1))
-        build = subprocess.run(["swift", "build", "--product", "Simulate"], cwd=copy, capture_output=True, text=True)
+        build = subprocess.run(["swift", "build", "--product", "SocialSyncSimulate"], cwd=copy, capture_output=True, text=True)
         require(build.returncode == 0, build.stdout + build.stderr)
         (copy / path).write_text(original)
-        command = [str(copy / ".build/debug/Simulate"), "histories", str(HISTORIES)]
+        command = [str(copy / ".build/debug/SocialSyncSimulate"), "histories", str(HISTORIES)]
         lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
         failures = [line for line in lines if line.startswith("Seed")]
         require(bool(failures), f"the simulation missed this: {fault}")

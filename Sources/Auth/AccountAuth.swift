@@ -1,12 +1,13 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// Everything that auth reaches outside itself.
 package struct AuthEnvironment: Sendable {
     let transport: any Transport
-    let clock: any Clock
+    let clock: any WallClock
     let randomness: any Randomness
     var credentials: any CredentialStore
     let timeout: Duration
@@ -14,7 +15,7 @@ package struct AuthEnvironment: Sendable {
     private let deadline: Instant
 
     package init(
-        transport: any Transport, clock: any Clock, randomness: any Randomness, credentials: any CredentialStore,
+        transport: any Transport, clock: any WallClock, randomness: any Randomness, credentials: any CredentialStore,
         timeout: Duration, secretTimeout: Duration, deadline: Instant = .distantFuture
     ) {
         (self.transport, self.clock, self.randomness) = (transport, clock, randomness)

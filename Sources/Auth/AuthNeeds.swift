@@ -1,4 +1,4 @@
-import Descriptors
+import SocialSyncDescriptors
 
 /// What a person must give before an account can sync.
 package struct AuthNeeds: Sendable {

@@ -1,4 +1,4 @@
-import Descriptors
+import SocialSyncDescriptors
 
 /// The auth types that descriptors may name.
 public struct AuthSchemes: Sendable {

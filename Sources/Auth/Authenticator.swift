@@ -1,4 +1,4 @@
-import HTTP
+import SocialSyncHTTP
 
 /// Proves to a provider whose requests these are.
 public protocol Authenticator: Sendable {

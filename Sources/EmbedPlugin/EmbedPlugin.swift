@@ -13,7 +13,8 @@ import PackagePlugin
         let output = context.pluginWorkDirectoryURL.appending(path: "EmbeddedFiles.swift")
         return [
             .buildCommand(
-                displayName: "Embedding migrations and providers", executable: try context.tool(named: "EmbedTool").url,
+                displayName: "Embedding migrations and providers",
+                executable: try context.tool(named: "SocialSyncEmbedTool").url,
                 arguments: [output.path] + inputs.map(\.path), inputFiles: inputs, outputFiles: [output])
         ]
     }

@@ -1,6 +1,5 @@
-import Basics
-import CCurl
-import Platform
+import SocialSyncCCurl
+import SocialSyncSupport
 import Synchronization
 
 /// HTTP through libcurl, because URLSession on Linux ends the process on some valid replies and cannot cap a

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// The decoded pairs of a query or a form body, in order. Names may repeat.
 package struct Form: Sendable, ExpressibleByArrayLiteral {

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// One link of a `Link` header (RFC 8288).
 package struct Link: Equatable, Sendable {

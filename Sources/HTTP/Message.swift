@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// Header fields in order. Names match in any letter case.
 public struct Headers: Sendable, ExpressibleByDictionaryLiteral {

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// An absolute `http` or `https` URL. Its path and query stay encoded as they came, so a provider's link is never
 /// encoded twice.

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 final class JSONDocument: Sendable {
     let bytes: [UInt8]

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// The part of RFC 9535 with names, quoted names, indexes, `*` and equality filters.
 ///

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// JSON to be written. An object keeps its members in order.
 package enum JSONValue: Sendable {

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 package struct JSONError: Error, CustomStringConvertible {
     package let reason: String

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// Where a record stands in a timeline that has `since`.
 package enum Mark: Comparable, Sendable {

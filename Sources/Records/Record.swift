@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// A person, post or item, as one shape mapped it. As a class, it is handed on with one retain in place of eight.
 package final class Record: Sendable {

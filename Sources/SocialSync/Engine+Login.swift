@@ -1,9 +1,9 @@
-import Auth
-import Basics
-import Descriptors
-import Platform
-import Records
-import Store
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 /// The engine's part in a login.
 extension Engine {

@@ -1,9 +1,9 @@
-@_exported import Auth
-import Basics
-import Descriptors
-@_exported import HTTP
-import Platform
-import Store
+@_exported import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+@_exported import SocialSyncHTTP
+import SocialSyncStore
+import SocialSyncSupport
 import Synchronization
 
 /// Syncs the accounts of one config into its database.
@@ -11,11 +11,11 @@ public final class Engine: Sendable {
     /// All that the engine takes from the outside world, so that tests can stand in for it.
     package struct Environment: Sendable {
         package var transport: any Transport
-        package var clock: any Clock
+        package var clock: any WallClock
         package var randomness: any Randomness
         package var workers: any Workers
 
-        package init(transport: any Transport, clock: any Clock, randomness: any Randomness, workers: any Workers) {
+        package init(transport: any Transport, clock: any WallClock, randomness: any Randomness, workers: any Workers) {
             (self.transport, self.clock, self.randomness, self.workers) = (transport, clock, randomness, workers)
         }
 

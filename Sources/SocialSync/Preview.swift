@@ -1,9 +1,11 @@
-import Auth
-import Basics
-import Descriptors
-import HTTP
-import JSON
-import Store
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncMapping
+import SocialSyncStore
+import SocialSyncSupport
 import Synchronization
 
 /// What a sync would make of a stream's first page, for a descriptor's author. No record is stored.

@@ -1,5 +1,5 @@
-import Basics
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 /// What one sync did.
 public struct SyncReport: Sendable {

@@ -1,4 +1,4 @@
-import Platform
+import SocialSyncSupport
 
 SignalWatch.ignoreWriteSignals()
 CurrentProcess.end(status: Program.run(Array(CommandLine.arguments.dropFirst())))

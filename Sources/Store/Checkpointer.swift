@@ -1,5 +1,5 @@
 import Dispatch
-import Platform
+import SocialSyncSupport
 
 /// Moves the write-ahead log into the database on another thread during a long backfill, so that the writer's own
 /// checkpoints find little left to copy and sync. It only saves time: if it fails, the writer does the work.

@@ -1,5 +1,4 @@
-import Basics
-import Platform
+import SocialSyncSupport
 import Synchronization
 
 /// Each account's tokens, in a SQLite file of their own. The file is made when there is first something to keep.

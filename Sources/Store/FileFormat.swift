@@ -1,6 +1,5 @@
-import Basics
-import Embedded
-import Platform
+import SocialSyncEmbedded
+import SocialSyncSupport
 
 /// One of our two sorts of SQLite file: how to tell it, create it and bring it up to date.
 package struct FileFormat: Sendable {

@@ -1,5 +1,5 @@
-import Basics
-import Records
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// The output database. Its methods write inside the caller's `transaction`.
 package final class Store {

@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import Platform
 import SocialSync
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 struct FixedCredentialTests {

@@ -1,8 +1,7 @@
-import Basics
-import HTTP
-import Platform
-import Sandbox
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// `login` and `logout` as a user runs them, against a stand-in over HTTP.

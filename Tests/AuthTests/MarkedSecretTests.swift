@@ -1,9 +1,8 @@
-import Basics
 import Foundation
-import HTTP
-import JSON
-import Platform
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// Every secret and token holds a mark, and the provider repeats all that it is sent in each of its answers.

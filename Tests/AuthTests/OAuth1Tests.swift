@@ -1,10 +1,10 @@
-import Basics
-import Sandbox
 import SocialSync
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-@testable import Auth
+@testable import SocialSyncAuth
 
 /// The stand-in checks signatures, nonces and timestamps with code of its own.
 struct OAuth1Tests {

@@ -1,6 +1,6 @@
 import Foundation
-import HTTP
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncTestSupport
 import Testing
 
 /// What takes real processes: a kill, and a race for one refresh token.

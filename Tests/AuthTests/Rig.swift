@@ -1,9 +1,10 @@
-import Basics
-import Descriptors
-import JSON
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// One account, `main`, on a descriptor with five lists and the given scheme.
 struct Rig {

@@ -1,5 +1,5 @@
-import Descriptors
 import SocialSync
+import SocialSyncDescriptors
 import Testing
 
 struct SchemeReadingTests {

@@ -1,7 +1,7 @@
-import HTTP
+import SocialSyncHTTP
 import Testing
 
-@testable import Auth
+@testable import SocialSyncAuth
 
 struct SigningTests {
     private func request(_ method: String, _ url: String, form: String? = nil) throws -> Request {

@@ -1,5 +1,5 @@
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 import Testing
 
 /// What becomes of stored tokens when the config changes.

@@ -1,9 +1,9 @@
-import Basics
-import Descriptors
 import Foundation
-import JSON
-import Platform
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct AddTests {

@@ -1,6 +1,6 @@
-import Basics
-import HTTP
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// Invented data, stored by the real engine over three syncs on 2 January, 1 February and 3 March 2026.
 ///

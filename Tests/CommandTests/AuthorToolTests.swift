@@ -1,9 +1,8 @@
-import Basics
-import HTTP
-import JSON
-import Platform
-import Sandbox
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct AuthorToolTests {

@@ -1,8 +1,7 @@
-import Basics
 import Foundation
-import JSON
-import Platform
-import TestSupport
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 enum Manual {

@@ -1,9 +1,8 @@
-import Basics
 import Foundation
-import JSON
-import Platform
-import Sandbox
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct DemoTests {

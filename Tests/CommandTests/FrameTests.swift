@@ -1,5 +1,5 @@
-import Basics
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @testable import SocialSyncCLI

@@ -1,7 +1,6 @@
-import Basics
-import Platform
-import Store
-import TestSupport
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct QueryTests {

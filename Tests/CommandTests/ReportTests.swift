@@ -1,7 +1,7 @@
-import Basics
-import HTTP
-import Store
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @testable import SocialSyncCLI

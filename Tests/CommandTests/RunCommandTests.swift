@@ -1,9 +1,8 @@
-import Basics
 import Foundation
-import HTTP
-import Platform
 import SocialSync
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @testable import SocialSyncCLI

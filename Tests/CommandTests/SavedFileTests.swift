@@ -1,8 +1,7 @@
-import Basics
 import Foundation
-import HTTP
-import Platform
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// Configs and descriptors as people save and type them, run through the built program.

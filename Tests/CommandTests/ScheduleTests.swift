@@ -1,7 +1,6 @@
-import Basics
 import Foundation
-import Platform
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @testable import SocialSyncCLI

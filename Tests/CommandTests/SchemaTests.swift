@@ -1,10 +1,9 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
-import Records
 import SocialSync
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// Keeps the JSON Schemas in step with the reader. Each object's `title` is the noun that the reader's errors use.
@@ -27,7 +26,7 @@ import Testing
     }
 
     @Test func everyObjectHasTheReadersKeysEachWithADescription() throws {
-        let reader = try Files.read(projectRoot + "/Sources/Descriptors/Reading/Vocabulary.swift")
+        let reader = try Files.read(projectRoot + "/Sources/Descriptors/Checking/Vocabulary.swift")
         #expect(String(utf8: reader).ranges(of: " = Vocabulary(").count == Self.fixed.count, "List the new one above.")
         let vocabularies =
             Self.fixed + Kind.allCases.map(Vocabulary.shape) + AuthSchemes.builtIn.vocabularies.values.joined()

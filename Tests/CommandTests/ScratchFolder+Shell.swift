@@ -1,5 +1,5 @@
 import Foundation
-import TestSupport
+import SocialSyncTestSupport
 
 extension ScratchFolder {
     /// Runs a script in this folder, with `arguments` as `$0`, `$1` and so on, and returns what it printed.

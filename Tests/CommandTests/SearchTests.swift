@@ -1,8 +1,8 @@
-import Basics
-import JSON
-import Records
-import Store
-import TestSupport
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct SearchTests {

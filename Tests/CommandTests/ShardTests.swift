@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import Platform
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct ShardTests {

@@ -1,7 +1,7 @@
-import Basics
 import Foundation
-import HTTP
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// A provider with two one-page collections, `books` and `films`.
 enum Shelves {

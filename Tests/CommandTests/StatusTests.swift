@@ -1,11 +1,10 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
-import Platform
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 extension Harness {

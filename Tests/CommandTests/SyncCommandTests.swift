@@ -1,9 +1,8 @@
-import Basics
 import Foundation
-import JSON
-import Platform
-import Store
-import TestSupport
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct SyncCommandTests {

@@ -1,7 +1,6 @@
-import Basics
-import JSON
-import Platform
-import TestSupport
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct TutorialTests {

@@ -1,8 +1,7 @@
-import Basics
-import Platform
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct DatabaseFileTests {

@@ -1,7 +1,7 @@
-import Basics
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 extension Harness {
     /// An account `a` (and any `others`) of a provider whose posts are `{"id": …, "text": …, "at": …}`.

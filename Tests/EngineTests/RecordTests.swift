@@ -1,7 +1,7 @@
-import Basics
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct RecordTests {

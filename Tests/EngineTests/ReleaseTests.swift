@@ -1,7 +1,6 @@
-import Basics
-import Platform
 import SocialSync
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// The two promises: what users query stays, and what they stored opens whole.

@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import Platform
 import SocialSync
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct ScheduleTests {
@@ -107,7 +106,7 @@ import Testing
 }
 
 /// Jumps a day ahead once a file exists, as if the command that made it had taken that long.
-private struct JumpingClock: Basics.Clock {
+private struct JumpingClock: WallClock {
     let flag: String
     let start: Instant
 

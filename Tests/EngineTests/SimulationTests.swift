@@ -1,8 +1,8 @@
-import Simulation
+import SocialSyncSimulation
 import Testing
 
 @Suite struct SimulationTests {
-    /// `Simulate seed N` replays a failure with every request and reply.
+    /// `SocialSyncSimulate seed N` replays a failure with every request and reply.
     @Test(arguments: 0..<10) func theDatabaseMatchesTheProviderAfterAnyHistory(batch: Int) throws {
         var tally = History.Tally()
         for seed in batch * 25..<(batch + 1) * 25 { try History(seed: seed).play(adding: &tally) }

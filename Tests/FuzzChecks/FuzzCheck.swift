@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// What must hold of a parser for any bytes at all. The fuzzer and the property tests run the same checks.
 package struct FuzzCheck: Sendable {

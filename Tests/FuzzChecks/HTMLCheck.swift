@@ -1,5 +1,5 @@
-import Basics
-import Descriptors
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 extension FuzzCheck {
     static let html = FuzzCheck(

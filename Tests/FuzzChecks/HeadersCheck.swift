@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 
 extension FuzzCheck {
     static let headers = FuzzCheck(

@@ -1,5 +1,5 @@
-import Basics
-import JSON
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension FuzzCheck {
     static let json = FuzzCheck(

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension FuzzCheck {
     static let paths = FuzzCheck(

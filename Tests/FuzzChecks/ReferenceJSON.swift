@@ -1,5 +1,5 @@
-import Basics
-import JSON
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// RFC 8259 read the slow and obvious way, sharing nothing with the scanner, so that the two can be compared.
 struct ReferenceJSON {

@@ -1,7 +1,6 @@
 // Usage: SOCIALSYNC_FUZZ=TARGET Fuzzer [LIBFUZZER-OPTION...] [CORPUS | INPUT...]
-import Basics
-import FuzzChecks
-import Platform
+import SocialSyncFuzzChecks
+import SocialSyncSupport
 
 typealias Arguments = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 

@@ -1,5 +1,4 @@
-import Basics
-import Digests
+import SocialSyncSupport
 import Testing
 
 private func repeated(_ byte: UInt8, _ count: Int) -> [UInt8] { Array(repeating: byte, count: count) }

@@ -1,6 +1,5 @@
-import Basics
-import HTTP
-import Platform
+import SocialSyncHTTP
+import SocialSyncSupport
 import Testing
 
 @Suite struct ListenerTests {

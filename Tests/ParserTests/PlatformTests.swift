@@ -1,6 +1,5 @@
-import Basics
 import Foundation
-import Platform
+import SocialSyncSupport
 import Testing
 
 @Suite final class FileTests {

@@ -1,5 +1,5 @@
-import Basics
-import FuzzChecks
+import SocialSyncFuzzChecks
+import SocialSyncSupport
 import Testing
 
 /// Damages seeds as a fuzzer would, but the same way in every run.

@@ -1,6 +1,5 @@
-import Basics
-import HTTP
-import Platform
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// Answers with whatever bytes a test chooses, which a well-behaved server could not be made to send.

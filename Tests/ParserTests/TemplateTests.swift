@@ -1,4 +1,4 @@
-import Descriptors
+import SocialSyncDescriptors
 import Testing
 
 @Suite struct TemplateTests {

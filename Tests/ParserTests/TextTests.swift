@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 import Testing
 
 @Suite struct TextTests {

@@ -1,7 +1,6 @@
-import Basics
-import HTTP
-import JSON
-import Platform
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 import Testing
 
 private let ok = "HTTP/1.1 200 OK\r\n"

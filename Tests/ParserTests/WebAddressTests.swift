@@ -1,4 +1,4 @@
-import HTTP
+import SocialSyncHTTP
 import Testing
 
 @Suite struct WebAddressTests {

@@ -1,9 +1,9 @@
 import Foundation
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 import Testing
 
-@testable import PluginExample
+@testable import SocialSyncPluginExample
 
 struct PluginTests {
     @Test func theDocsShowTheExampleThatIsCompiled() throws {

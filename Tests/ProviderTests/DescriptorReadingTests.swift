@@ -1,8 +1,9 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 import Testing
 
 @Suite struct DescriptorReadingTests {

@@ -1,8 +1,9 @@
-import Basics
-import Descriptors
-import JSON
-import Records
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncMapping
+import SocialSyncRecords
+import SocialSyncSupport
 import Testing
 
 @Suite struct OddReplyTests {

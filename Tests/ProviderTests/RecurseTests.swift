@@ -1,8 +1,7 @@
-import Basics
-import Platform
-import Sandbox
 import SocialSync
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct RecurseTests {

@@ -1,11 +1,10 @@
-import Basics
-import Descriptors
-import Embedded
 import Foundation
-import JSON
-import Platform
 import SocialSync
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncEmbedded
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 @Suite struct ShippedFilesTests {
@@ -28,7 +27,7 @@ import Testing
     @Test func noSwiftFileOutsideTheSandboxNamesAProvider() throws {
         let ids = EmbeddedFile.providers.map { Paths.droppingExtension($0.name).cut(at: "-").before }
         let files = try FileManager.default.subpathsOfDirectory(atPath: "\(projectRoot)/Sources")
-            .filter { $0.hasSuffix(".swift") && !$0.hasPrefix("Sandbox/") }
+            .filter { $0.hasSuffix(".swift") && !$0.hasPrefix("DemoProviders/") }
         #expect(files.count > 100)
         for file in files {
             let words = try Files.read("\(projectRoot)/Sources/\(file)").split { !$0.isLetter }

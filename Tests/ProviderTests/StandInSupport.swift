@@ -1,11 +1,10 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
-import Sandbox
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncDemoProviders
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 /// One account, called `a`, of a shipped descriptor.

@@ -1,6 +1,6 @@
-import Basics
-import HTTP
-import Sandbox
+import SocialSyncDemoProviders
+import SocialSyncHTTP
+import SocialSyncSupport
 import Testing
 
 struct DiscogsTests {

@@ -1,9 +1,9 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 import Testing
 
-@testable import Sandbox
+@testable import SocialSyncDemoProviders
 
 struct OAuth1Tests {
     struct Vector {

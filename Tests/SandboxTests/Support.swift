@@ -1,12 +1,11 @@
-import Basics
-import Digests
-import HTTP
-import JSON
-import Sandbox
+import SocialSyncDemoProviders
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 import Synchronization
 import Testing
 
-final class ManualClock: Basics.Clock {
+final class ManualClock: WallClock {
     private let time = Mutex(Instant(milliseconds: 1_780_000_000_000))
 
     var now: Instant { time.withLock { $0 } }

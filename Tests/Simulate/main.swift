@@ -1,7 +1,7 @@
 // Usage: Simulate histories COUNT [FIRST_SEED] | Simulate seed SEED | Simulate days COUNT
-import Basics
 import Foundation
-import Simulation
+import SocialSyncSimulation
+import SocialSyncSupport
 
 let arguments = Array(CommandLine.arguments.dropFirst())
 let numbers = arguments.dropFirst().compactMap { Int($0) }

@@ -1,5 +1,5 @@
-import Basics
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// Compares the database with the modelled provider.
 struct Audit {

@@ -1,5 +1,5 @@
-import CSQLite
 import Foundation
+import SocialSyncCSQLite
 
 /// Lets a simulation veto each commit that any SQLite connection makes on its thread. A process that can commit
 /// nothing more leaves on disk just what a killed one would, so the product needs no hook of its own.

@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
 import SocialSync
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// Five-minute ticks against a healthy provider, beside a count of the fewest requests that its descriptor allows.
 package struct CronYear {

@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
 import SocialSync
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// One seeded life of a worker: runs that are bounded, throttled, failed and killed while the provider changes. Then
 /// the provider calms, and the database must match it.

@@ -1,6 +1,6 @@
-import Basics
-import HTTP
-import JSON
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// The modelled provider's rate limits, and its judgement of whether the worker should have known better.
 final class LimitModel {

@@ -1,7 +1,7 @@
-import Basics
-import HTTP
-import JSON
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// How one stream of the modelled provider behaves. It writes its own part of the descriptor.
 struct ListStyle {

@@ -1,7 +1,7 @@
-import Basics
-import HTTP
-import JSON
-import TestSupport
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// A provider with several accounts, OAuth 2 tokens that expire and rotate, and lists that change.
 final class ProviderModel {

@@ -1,8 +1,9 @@
-import Basics
-import Descriptors
-import HTTP
 import SocialSync
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// One run of the real engine, whose jobs end in a seeded order and which may die at any step: before a request
 /// arrives, before its reply does, or before any commit. Everything happens on the calling thread.

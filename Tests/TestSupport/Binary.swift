@@ -1,6 +1,5 @@
-import Basics
 import Foundation
-import Platform
+import SocialSyncSupport
 
 /// The built `socialsync`, run as a user would run it.
 package final class Binary {

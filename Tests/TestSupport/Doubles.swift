@@ -1,10 +1,10 @@
-import Basics
-import HTTP
 import SocialSync
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// A clock that moves only when it is told to, or slept on.
-package final class VirtualClock: Basics.Clock {
+package final class VirtualClock: WallClock {
     private let time: Mutex<Instant>
 
     /// 2026-01-02T09:30:00Z by default.

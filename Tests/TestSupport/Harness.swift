@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 /// The real engine and real SQLite, with a virtual clock and a provider that the test plays.
 ///

@@ -1,7 +1,6 @@
-import Basics
 import Foundation
-import Platform
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 /// A temporary folder, removed with this object.
 package final class ScratchFolder: Sendable {

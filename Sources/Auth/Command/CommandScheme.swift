@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
-import Platform
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 import Synchronization
 
 /// An account's `"auth": {"command": […]}`: a program prints the headers to send, and when they expire.

@@ -1,5 +1,5 @@
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
 
 /// Where a credential goes in a request: a scheme's `headers` and `query`.
 struct Placement: Sendable {

@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// A request that a descriptor spells out, such as a session's login.
 struct RequestTemplate: Sendable {

@@ -1,5 +1,5 @@
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
 
 /// One member of a descriptor's `auth`, as read. It holds nothing of any account.
 protocol Scheme: AuthSettings {

@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// What a scheme is given to work for one account.
 struct SchemeContext: Sendable {

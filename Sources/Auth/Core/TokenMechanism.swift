@@ -1,4 +1,4 @@
-import HTTP
+import SocialSyncHTTP
 
 /// A mechanism that sends an access token as it is, and renews it.
 protocol TokenMechanism: Mechanism {

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// The answer of a login or token endpoint, in JSON or as a form.
 struct TokenReply {

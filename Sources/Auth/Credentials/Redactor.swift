@@ -1,6 +1,5 @@
-import Basics
-import JSON
-import Platform
+import SocialSyncJSON
+import SocialSyncSupport
 import Synchronization
 
 /// Remembers one account's secrets, in each form that they travel in, and takes them out of text.

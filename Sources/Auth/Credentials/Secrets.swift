@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import Platform
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 extension SecretSource {
     /// The secret without the line end that editors and programs add. Only a literal one may be empty.

@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// The ways to get tokens with no person at hand.

@@ -1,5 +1,5 @@
-import Basics
-import JSON
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// What a login or a refresh gave.
 struct Tokens: Equatable, Sendable {

@@ -1,6 +1,5 @@
-import Basics
-import Digests
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// The part of the credential store that belongs to an account's present settings.

@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// `token`: secrets that never change, sent in headers or the query.
 struct TokenScheme: Scheme {

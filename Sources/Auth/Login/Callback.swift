@@ -1,7 +1,6 @@
-import Basics
 import Dispatch
-import HTTP
-import Platform
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// How the provider's answer gets back to a login: through a loopback listener, or pasted by the person.

@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// What the browser is shown. No page repeats anything from the request.
 enum CallbackPage {

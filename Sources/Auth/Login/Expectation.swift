@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// What a provider's redirect should bring back to one login.
 struct Expectation: Sendable {

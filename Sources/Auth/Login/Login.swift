@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// How a login talks to the person.
 package protocol Prompter: Sendable {

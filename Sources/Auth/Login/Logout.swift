@@ -1,4 +1,5 @@
-import Descriptors
+import SocialSyncConfiguration
+import SocialSyncDescriptors
 
 /// Revokes an account's tokens where the provider can, and forgets them in any case.
 package struct Logout: Sendable {

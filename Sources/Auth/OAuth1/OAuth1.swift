@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 import Synchronization
 
 /// Signs one account's requests, and learns how far the provider's clock is from ours.

@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 extension OAuth1 {
     func logIn(_ dialogue: LoginDialogue) throws(AuthError) {

@@ -1,4 +1,4 @@
-import Descriptors
+import SocialSyncDescriptors
 
 /// `oauth1`: OAuth 1.0a, and the plain 1.0 that came before it.
 struct OAuth1Scheme: Scheme {

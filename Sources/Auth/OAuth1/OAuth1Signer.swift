@@ -1,6 +1,5 @@
-import Basics
-import Digests
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// Signs requests as RFC 5849 section 3 lays down.
 struct OAuth1Signer: Sendable {

@@ -1,5 +1,5 @@
-import Basics
-import HTTP
+import SocialSyncHTTP
+import SocialSyncSupport
 
 extension OAuth2 {
     /// RFC 8628: the person types a code on any other device while this one polls.

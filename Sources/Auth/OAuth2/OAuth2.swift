@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// One account's bearer token, and the token requests that need no person.
 struct OAuth2: TokenMechanism {

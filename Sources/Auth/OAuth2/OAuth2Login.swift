@@ -1,7 +1,6 @@
-import Basics
-import Descriptors
-import Digests
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 extension OAuth2 {
     private static let outOfBand = "urn:ietf:wg:oauth:2.0:oob"

@@ -1,4 +1,4 @@
-import Descriptors
+import SocialSyncDescriptors
 
 /// `oauth2`: RFC 6749, with PKCE (RFC 7636), the device grant (RFC 8628) and revocation (RFC 7009).
 struct OAuth2Scheme: Scheme {

@@ -1,5 +1,5 @@
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
 
 /// What a plug-in may know of the account that it works for.
 public struct AuthContext: Sendable {

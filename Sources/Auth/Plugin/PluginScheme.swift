@@ -1,5 +1,5 @@
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
 
 /// A type that an embedding program registered.
 struct PluginScheme: Scheme {

@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// `session`: the descriptor spells out a login and a refresh request, and where their replies hold the tokens.
 struct SessionScheme: Scheme {

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// What is left of one rate limit, or how long the provider has said to stay away.
 struct Budget {

@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
-import HTTP
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncStore
+import SocialSyncSupport
 
 /// Lets a request go only when every budget that it draws on has room, and keeps those budgets in the database.
 final class RateGate {

@@ -1,7 +1,7 @@
-import Auth
-import Basics
-import Descriptors
-import HTTP
+import SocialSyncAuth
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 /// One attempt at one page, start to finish.
 struct Attempt: Sendable {
@@ -19,7 +19,7 @@ struct Fetcher: Sendable {
     private static let redirectLimit = 5
 
     let transport: any Transport
-    let clock: any Clock
+    let clock: any WallClock
     let auth: AccountAuth
 
     /// Without `mayRecover`, refused credentials are not renewed again.

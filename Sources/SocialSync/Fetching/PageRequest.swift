@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
-import HTTP
-import Records
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// The request for one page, before auth, with all that is needed to read its reply.
 struct PageRequest: Sendable {

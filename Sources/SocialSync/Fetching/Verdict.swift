@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncMapping
+import SocialSyncSupport
 
 /// What one attempt at a page came to. Each text is the cause, worded for the user.
 enum Verdict: Sendable {

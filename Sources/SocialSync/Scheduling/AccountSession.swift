@@ -1,8 +1,9 @@
-import Auth
-import Basics
-import Descriptors
-import Records
-import Store
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 /// One account during a run: its credentials, and whose they are.
 final class AccountSession {

@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 /// Which streams a run is about, and which of them have work to do.
 package struct Plan {

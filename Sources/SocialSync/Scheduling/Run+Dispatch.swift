@@ -1,7 +1,7 @@
-import Auth
-import Basics
-import Descriptors
-import Store
+import SocialSyncAuth
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 /// Which request goes next.
 extension Run {

@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Store
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncStore
+import SocialSyncSupport
 
 /// What a run does with the outcome of each attempt.
 extension Run {

@@ -1,7 +1,8 @@
-import Auth
-import Basics
-import Descriptors
-import Store
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 import Synchronization
 
 /// One pass over what is due. One thread decides and writes; workers look up secrets, fetch and map.
@@ -36,7 +37,7 @@ final class Run {
     var hasChanged = false
     private let inbox = Inbox()
 
-    var clock: any Clock { engine.environment.clock }
+    var clock: any WallClock { engine.environment.clock }
     var http: Config.HTTPSettings { engine.config.http }
     var deadline: Instant { start + options.maxTime }
     /// What fails now was cut short by the run's own bound. Timers count whole milliseconds, and may be a little early.

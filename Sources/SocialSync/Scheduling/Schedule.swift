@@ -1,7 +1,8 @@
-import Basics
-import Descriptors
-import HTTP
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Duration {
     /// With a tenth's tolerance, so that `5m` under a five-minute cron runs each time. A start that lies well in the

@@ -1,6 +1,8 @@
-import Basics
-import Descriptors
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncStore
+import SocialSyncSupport
 
 /// One stream during a run: the lists that it has yet to walk, and how it is faring.
 final class StreamTask {

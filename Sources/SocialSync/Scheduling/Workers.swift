@@ -1,6 +1,5 @@
-import Basics
 import Dispatch
-import Platform
+import SocialSyncSupport
 import Synchronization
 
 /// Runs the scheduler's blocking jobs. Tests pass in one that runs them in a chosen order, on a virtual clock.
@@ -20,11 +19,11 @@ package final class ThreadWorkers: Workers {
 
     private static let idleLife = DispatchTimeInterval.seconds(5)
 
-    private let clock: any Clock
+    private let clock: any WallClock
     private let idle = Mutex<[Worker]>([])
     private let news = DispatchSemaphore(value: 0)
 
-    package init(clock: any Clock) { self.clock = clock }
+    package init(clock: any WallClock) { self.clock = clock }
 
     package func start(_ job: @escaping @Sendable () -> Void) {
         // The thread that was busy last has the warmest memory.

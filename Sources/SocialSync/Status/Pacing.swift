@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 /// When a service should sync again, given what its last pass left behind.
 package struct Pacing: Sendable {

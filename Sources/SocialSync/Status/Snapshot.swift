@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 /// The health of a config's streams at one moment. Taking it looks up no secret, writes nothing and takes no lock.
 package struct Snapshot: Sendable {

@@ -1,6 +1,7 @@
-import Auth
-import Basics
-import Descriptors
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 /// One thing that is wrong, told once however many streams it touches.
 package struct Trouble: Sendable, CustomStringConvertible {

@@ -1,5 +1,6 @@
-import Basics
-import Descriptors
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 /// Digests of the settings that decide what a stream's requests ask for.
 struct Asked: Equatable {

@@ -1,5 +1,6 @@
-import Basics
-import Descriptors
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncSupport
 
 /// Where one walk stands in a list, and how it moves on. It knows nothing of HTTP, storage or time.
 struct Cursor: Equatable {

@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Records
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// The newest marks of a timeline: as many as its overlap reaches back over.
 struct RecentMarks: Equatable {

@@ -1,6 +1,7 @@
-import Basics
-import Descriptors
-import Records
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// What a page adds to the coverage, and whether it has met records that are covered already.
 extension Walk {

@@ -1,6 +1,8 @@
-import Basics
-import Descriptors
-import Records
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// One run's visit to one list: first its head, then its gaps, newest first. It only decides; others fetch and store.
 ///

@@ -1,6 +1,6 @@
-import Basics
-import JSON
-import Records
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// What is known of one list between runs.
 struct WalkState: Equatable {

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// A descriptor with one stream that maps a sample.
 struct Draft {

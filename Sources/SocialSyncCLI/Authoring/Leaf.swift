@@ -1,5 +1,5 @@
-import Basics
-import JSON
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// One place in some JSON objects, and what each of them holds there.
 struct Leaf {

@@ -1,9 +1,8 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
-import Records
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// How `providers test` shows its result.
 extension Preview {

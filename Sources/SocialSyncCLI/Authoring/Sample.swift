@@ -1,6 +1,6 @@
-import Basics
-import HTTP
-import JSON
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// A saved reply, and a guess at where its records are and how it pages.
 struct Sample {

@@ -1,7 +1,6 @@
-import Basics
-import Descriptors
-import HTTP
-import Platform
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
 
 extension Option {
     static let reply = Option("reply", "FILE", help: "a saved reply: its JSON, or all that 'curl -i' prints")

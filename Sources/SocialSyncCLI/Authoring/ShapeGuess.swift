@@ -1,6 +1,6 @@
-import Basics
-import JSON
-import Records
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
 
 /// A guess at the shape of some records, from the names of their keys and what those hold.
 struct ShapeGuess {

@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension Option {
     fileprivate static let name = Option("name", "NAME", help: "what to call the account (default: the provider's id)")

@@ -1,5 +1,5 @@
-import Basics
-import JSON
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// Each script only asks the program, through `Completion`, so none goes out of date.
 private enum Shell: String, CaseIterable {

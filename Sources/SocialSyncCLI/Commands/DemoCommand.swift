@@ -1,11 +1,11 @@
-import Basics
-import Descriptors
 import Dispatch
-import JSON
-import Platform
-import Sandbox
 import SocialSync
-import Store
+import SocialSyncConfiguration
+import SocialSyncDemoProviders
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Option {
     fileprivate static let folder = Option("dir", "DIR", help: "where to put the files (default: ./socialsync-demo)")

@@ -1,5 +1,5 @@
-import Basics
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Command {
     static let export = Command(

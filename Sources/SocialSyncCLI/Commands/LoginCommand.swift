@@ -1,10 +1,10 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
-import Records
 import SocialSync
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Option {
     static let grant = Option("grant", "G", help: "use another of the descriptor's grants, such as device_code")

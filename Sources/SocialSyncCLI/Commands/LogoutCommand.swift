@@ -1,7 +1,7 @@
-import Basics
-import JSON
 import SocialSync
-import Store
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Command {
     static let logout = Command(

@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension Command {
     static let providersCheck = Command(

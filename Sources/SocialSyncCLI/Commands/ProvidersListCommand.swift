@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
-import JSON
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension Command {
     static let providersList = Command(

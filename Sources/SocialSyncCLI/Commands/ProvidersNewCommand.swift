@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import HTTP
-import JSON
-import Platform
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
 
 extension Option {
     fileprivate static let url = Option("url", "URL", help: "the address that the reply came from")

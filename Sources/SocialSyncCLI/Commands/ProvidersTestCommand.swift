@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import Platform
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 extension Option {
     fileprivate static let fetchAs = Option("account", "NAME", help: "fetch one page as this account of the config")

@@ -1,5 +1,5 @@
-import Basics
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Option {
     fileprivate static let param = Option(

@@ -1,7 +1,6 @@
-import Basics
-import Platform
 import SocialSync
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Command {
     static let report = Command(

@@ -1,6 +1,5 @@
-import Basics
-import Platform
 import SocialSync
+import SocialSyncSupport
 
 extension Command {
     static let service = Command(

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 private let every = Option("every", "DURATION", help: "how often to look for what is due (default: 5m)")
 private let folder = Option("dir", "DIR", help: "write the files into this folder, and do not print them")

@@ -1,8 +1,7 @@
-import Basics
-import JSON
-import Platform
-import Records
-import Store
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 private let defaultLimit = 20
 

@@ -1,7 +1,6 @@
-import Basics
-import JSON
-import Platform
 import SocialSync
+import SocialSyncJSON
+import SocialSyncSupport
 
 private let check = Option("check", help: "exit 1 if a stream is failed or stale, and 3 if an account needs a login")
 private let prometheus = Option("prometheus", help: "print metrics, for node_exporter's textfile collector")

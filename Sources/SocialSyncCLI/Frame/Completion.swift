@@ -1,5 +1,5 @@
-import Basics
-import Descriptors
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 /// What may come next on a command line, by the table of commands and the names in their usage.
 struct Completion {

@@ -1,5 +1,4 @@
-import Basics
-import Platform
+import SocialSyncSupport
 
 /// Standard output is for what was asked for. Standard error is for everything said about it.
 enum Console {

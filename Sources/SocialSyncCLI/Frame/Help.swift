@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 enum Help {
     private static let width = 80

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import Platform
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 extension Invocation {
     var configPath: String { value(.config).map { Paths.absolute($0) } ?? Config.defaultPath }

@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// A command line, checked against its command.
 struct Invocation: Sendable {

@@ -1,7 +1,6 @@
-import Basics
-import Descriptors
-import Platform
-import Store
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 /// An error with an exit status of its own. A plain `Failure` is taken as bad usage or config, and gives 2.
 struct CommandError: Error, CustomStringConvertible {

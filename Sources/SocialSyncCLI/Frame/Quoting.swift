@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 extension String {
     var quotedForShell: String { needsNoQuotes ? self : "'\(replacing(scalars: ["'": #"'\''"#]))'" }

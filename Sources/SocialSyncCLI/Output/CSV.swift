@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 enum CSV {
     /// Text as a field that a spreadsheet shows as text, and never runs as a formula.

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import Platform
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Option {
     static let output = Option("output", "FILE", help: "write this file, private to you, in place of standard output")

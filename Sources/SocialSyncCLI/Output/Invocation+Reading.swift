@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
-import Platform
-import Store
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
 
 extension Option {
     static let account = Option("account", "NAME", help: "only this account's; may be repeated")

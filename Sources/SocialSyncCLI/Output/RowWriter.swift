@@ -1,7 +1,6 @@
-import Basics
-import JSON
-import Platform
-import Store
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
 
 enum RowFormat: String, CaseIterable {
     case table, csv, json, jsonl

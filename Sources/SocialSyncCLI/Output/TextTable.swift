@@ -1,5 +1,4 @@
-import Basics
-import Platform
+import SocialSyncSupport
 
 /// Rows in aligned columns, for people. No control character in a cell reaches the output.
 struct TextTable {

@@ -1,5 +1,5 @@
-import Basics
-import Store
+import SocialSyncStore
+import SocialSyncSupport
 
 /// Charts stretch to any width. Their labels stand outside the drawing, so that they keep their size on a phone.
 enum Chart {

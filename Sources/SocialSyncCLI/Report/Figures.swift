@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 extension Int {
     /// Such as `12,345`.

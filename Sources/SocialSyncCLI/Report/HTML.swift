@@ -1,4 +1,4 @@
-import Basics
+import SocialSyncSupport
 
 /// Markup. Only a literal in the source can hold a tag: every string that is interpolated into one is escaped.
 struct HTML: ExpressibleByStringInterpolation {

@@ -1,5 +1,6 @@
-import Basics
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncSupport
 
 extension ReportPage {
     /// The health of all streams in a few words, which lead to the details.

@@ -1,7 +1,7 @@
-import Basics
-import Records
 import SocialSync
-import Store
+import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 /// The page that `report` writes. A section with nothing to show is left out.
 struct ReportPage {

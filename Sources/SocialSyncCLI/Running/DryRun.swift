@@ -1,6 +1,6 @@
-import Basics
-import JSON
 import SocialSync
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// What `sync` would do, and why.
 struct DryRun {

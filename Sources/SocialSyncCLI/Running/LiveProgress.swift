@@ -1,6 +1,5 @@
-import Basics
-import Platform
 import SocialSync
+import SocialSyncSupport
 import Synchronization
 
 /// Keeps a `ProgressBoard` drawn at the foot of the terminal. It starts its thread at the first update.

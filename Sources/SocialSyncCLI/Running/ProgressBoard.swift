@@ -1,5 +1,5 @@
-import Basics
 import SocialSync
+import SocialSyncSupport
 
 /// A sync in progress, as lines of text.
 struct ProgressBoard {

@@ -1,10 +1,9 @@
-import Basics
-import Descriptors
 import Dispatch
-import JSON
-import Platform
 import SocialSync
-import Store
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
 import Synchronization
 
 /// The loop of `run`. Signals reach it on another thread.

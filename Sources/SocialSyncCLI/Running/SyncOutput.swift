@@ -1,8 +1,8 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// What `sync` and `run` say on standard error, during a pass and after it.
 struct SyncOutput: Sendable {

@@ -1,5 +1,6 @@
-import Basics
-import Descriptors
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 /// A timer that runs `sync`, in the words of each service manager.
 struct SyncTimer {

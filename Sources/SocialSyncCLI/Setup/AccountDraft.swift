@@ -1,8 +1,8 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
 import SocialSync
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// An account on its way into the config.
 struct AccountDraft {

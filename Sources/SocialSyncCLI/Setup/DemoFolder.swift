@@ -1,9 +1,8 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
-import Sandbox
-import Store
+import SocialSyncDemoProviders
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncStore
+import SocialSyncSupport
 
 /// The folder that the demo writes to. It replaces only what an earlier demo wrote.
 struct DemoFolder {

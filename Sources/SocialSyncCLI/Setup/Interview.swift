@@ -1,8 +1,7 @@
-import Basics
-import Descriptors
-import JSON
-import Platform
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// What `add` says and asks. It asks the same whether a person or a pipe answers.
 struct Interview {

@@ -1,6 +1,6 @@
-import Basics
-import Descriptors
 import SocialSync
+import SocialSyncDescriptors
+import SocialSyncSupport
 
 extension Invocation {
     /// Each `--var`, checked against the descriptor.

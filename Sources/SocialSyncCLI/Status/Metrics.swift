@@ -1,5 +1,5 @@
-import Basics
 import SocialSync
+import SocialSyncSupport
 
 /// A snapshot in Prometheus's text format.
 struct Metrics {

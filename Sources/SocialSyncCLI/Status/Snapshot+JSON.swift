@@ -1,6 +1,6 @@
-import Basics
-import JSON
 import SocialSync
+import SocialSyncJSON
+import SocialSyncSupport
 
 /// The format is documented in docs/commands.md. Fields may be added, but none renamed or removed.
 extension Snapshot {

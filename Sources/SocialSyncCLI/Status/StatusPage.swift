@@ -1,6 +1,5 @@
-import Basics
-import Platform
 import SocialSync
+import SocialSyncSupport
 
 /// A snapshot, for people.
 struct StatusPage {

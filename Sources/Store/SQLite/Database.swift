@@ -1,5 +1,5 @@
-import Basics
-import CSQLite
+import SocialSyncCSQLite
+import SocialSyncSupport
 
 package struct DatabaseError: Error, CustomStringConvertible {
     package let path: String

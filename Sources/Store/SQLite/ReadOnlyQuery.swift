@@ -1,5 +1,5 @@
-import Basics
-import CSQLite
+import SocialSyncCSQLite
+import SocialSyncSupport
 
 /// One statement that a user wrote, which can read the database and do nothing else.
 ///

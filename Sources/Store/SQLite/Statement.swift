@@ -1,5 +1,5 @@
-import Basics
-import CSQLite
+import SocialSyncCSQLite
+import SocialSyncSupport
 
 package enum SQLValue: Sendable {
     case null
@@ -40,6 +40,13 @@ extension SQLValue: Equatable {
 /// The row that a statement stands on. It is valid only inside the closure that it is given to.
 package struct Row {
     fileprivate let handle: OpaquePointer?
+    fileprivate let columns: [String: Int]
+
+    /// The value of the column of that name. A name that the statement does not select is a mistake in our SQL.
+    package subscript(name: String) -> SQLValue {
+        guard let index = columns[name] else { preconditionFailure("The statement has no column '\(name)'.") }
+        return self[index]
+    }
 
     package var values: [SQLValue] { (0..<Int(sqlite3_column_count(handle))).map { self[$0] } }
 
@@ -66,6 +73,13 @@ package final class Statement {
     /// Holds bound text until the next binding, which spares SQLite an allocation for each value.
     private let scratch = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 32 << 10)
 
+    /// The place of each column in a row, by name.
+    private lazy var columns = Dictionary(columnNames.enumerated().map { ($1, $0) }) { first, _ in first }
+
+    var columnNames: [String] {
+        (0..<sqlite3_column_count(handle)).map { sqlite3_column_name(handle, $0).map { String(cString: $0) } ?? "" }
+    }
+
     init(_ sql: String, in database: Database) throws(DatabaseError) {
         var handle: OpaquePointer?
         guard sqlite3_prepare_v2(database.handle, sql, -1, &handle, nil) == SQLITE_OK else {
@@ -84,13 +98,13 @@ package final class Statement {
     package func forEachRow(_ values: [SQLValue] = [], _ body: (Row) throws -> Void) throws {
         defer { sqlite3_reset(handle) }
         try bind(values)
-        while try step() { try body(Row(handle: handle)) }
+        while try step() { try body(Row(handle: handle, columns: columns)) }
     }
 
     package func firstRow<Result>(_ values: [SQLValue] = [], read: (Row) throws -> Result) throws -> Result? {
         defer { sqlite3_reset(handle) }
         try bind(values)
-        return try step() ? read(Row(handle: handle)) : nil
+        return try step() ? read(Row(handle: handle, columns: columns)) : nil
     }
 
     private func step() throws(DatabaseError) -> Bool {

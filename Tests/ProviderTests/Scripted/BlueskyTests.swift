@@ -1,6 +1,6 @@
-import Basics
 import SocialSync
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 private func actor(_ name: String, _ more: String = "") -> String {

@@ -1,6 +1,6 @@
-import Basics
 import SocialSync
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 private func call(_ method: String, _ members: String) -> Exchange {

@@ -1,5 +1,5 @@
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 import Testing
 
 private func member(_ id: Int, _ login: String) -> String {

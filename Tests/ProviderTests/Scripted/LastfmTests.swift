@@ -1,5 +1,5 @@
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 
 private let call = "/2.0/?api_key=good-token&user=Wren&format=json&method=user."
 

@@ -1,5 +1,5 @@
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 import Testing
 
 private let api = "https://social.example/api/v1"

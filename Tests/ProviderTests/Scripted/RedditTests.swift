@@ -1,6 +1,6 @@
-import Basics
 import SocialSync
-import TestSupport
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 private func thing(_ name: String, by author: String = "wren", at time: Int = 1_767_254_400, _ more: String) -> String {

@@ -1,11 +1,12 @@
-import Basics
-import Descriptors
 import SocialSync
-import Store
-import TestSupport
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-@testable import Sandbox
+@testable import SocialSyncDemoProviders
 
 /// One request that must be sent, with exactly these parameters, and the invented reply to it.
 struct Exchange: Sendable {

@@ -1,7 +1,7 @@
-import Basics
-import Descriptors
 import SocialSync
-import TestSupport
+import SocialSyncDescriptors
+import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
 private let providers: [ScriptedProvider] = [

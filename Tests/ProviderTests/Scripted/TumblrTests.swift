@@ -1,5 +1,5 @@
 import SocialSync
-import TestSupport
+import SocialSyncTestSupport
 import Testing
 
 private func blog(_ name: String) -> String { #"{"name": "\#(name)", "uuid": "t:\#(name)"}"# }

@@ -1,0 +1,101 @@
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
+
+/// One account of the config.
+package struct Account: Sendable {
+    package enum Auth: Sendable {
+        case none
+        case scheme(AuthDefinition)
+        /// A program that prints the headers to send.
+        case command([String])
+    }
+
+    package let name: String
+    package let descriptor: Descriptor
+    package let auth: Auth
+    package let secrets: [String: SecretSource]
+    /// What templates see: `vars.x` for each var, and `version`.
+    package let names: [String: String]
+    package let network: String
+    package let baseURL: WebAddress
+    /// The base URL's origin before `origin` replaced it.
+    package let declaredOrigin: String
+    package let origin: WebAddress?
+    package let allowsHTTP: Bool
+    package let redirectURI: String?
+    package let grant: String?
+    /// An identity or parent comes before the streams that need it.
+    package var streams: [Stream]
+    /// The stream that tells whose account this is, even if it is not among `streams`.
+    package let identity: Stream?
+
+    package var scheme: AuthDefinition? { if case .scheme(let scheme) = auth { scheme } else { nil } }
+
+    /// One of the descriptor's URLs, such as a token endpoint, with this account's vars and `origin`.
+    package func address(_ template: Template) throws(Failure) -> WebAddress {
+        guard let address = template.render(in: Scope(names: names), for: .request).flatMap(WebAddress.init) else {
+            throw Failure("A login address cannot be built. Set \(template.names.joined(separator: " and ")).")
+        }
+        let moved = origin.map(address.moved) ?? address
+        guard moved.isSecure || allowsHTTP else { throw Failure(moved.insecurityComplaint) }
+        return moved
+    }
+
+    /// The descriptor's headers, which go on login requests too.
+    package var headers: Headers {
+        var headers: Headers = ["User-Agent": Product.userAgent, "Accept": "application/json"]
+        for (name, value) in descriptor.headers.pairs(in: Scope(names: names)) { headers[name] = value }
+        return headers
+    }
+}
+
+/// One stream as an account runs it.
+package struct Stream: Sendable {
+    package let name: String
+    package let definition: StreamDefinition
+    /// The account's, with this stream's own vars on top.
+    package let names: [String: String]
+    /// Nil for `once`.
+    package let every: Duration?
+    package let fullEvery: Duration?
+    package let backfill: Extent?
+    /// The name of the account's stream whose entries this one runs for.
+    package var parent: String?
+
+    /// It tells whose account this is.
+    package var isIdentity: Bool { definition.type == .identity && !definition.needsIdentity }
+}
+
+/// Where a secret is kept. Nothing is looked up until a request needs it.
+package enum SecretSource: Sendable, CustomStringConvertible {
+    case literal(String)
+    case environment(String)
+    case file(String)
+    case command([String])
+
+    package var description: String { "[redacted]" }
+
+    init?(_ field: Field) {
+        guard field.node.kind == .object else {
+            guard let text = field.text() else { return nil }
+            self = .literal(text)
+            return
+        }
+        guard let section = field.section(.secret) else { return nil }
+        if section.fields.count != 1 { field.report("a secret is text, or has one of 'env', 'file' and 'command'.") }
+        guard
+            let source = section["env"]?.text().map(Self.environment) ?? section["file"]?.path().map(Self.file)
+                ?? section["command"]?.command().map(Self.command)
+        else { return nil }
+        self = source
+    }
+}
+
+extension WebAddress {
+    var isSecure: Bool { scheme == "https" || isLoopback }
+
+    var insecurityComplaint: String {
+        "\(origin) is not HTTPS. Use https://, or set \"allow_http\": true on the account."
+    }
+}

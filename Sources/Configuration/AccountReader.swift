@@ -1,0 +1,189 @@
+import SocialSyncDescriptors
+import SocialSyncHTTP
+import SocialSyncSupport
+
+/// Reads one account and checks it against its descriptor.
+struct AccountReader {
+    private static let standardSecrets =
+        "consumer_key consumer_secret token token_secret client_id client_secret access_token refresh_token username password"
+        .split(separator: " ").map(String.init)
+
+    private let name: String
+    private let section: Section
+    private let descriptor: Descriptor
+
+    /// Throws the problems of a broken descriptor.
+    init?(name: String, field: Field, catalog: Catalog) throws(InvalidFile) {
+        guard let section = field.section(.account),
+            let id = section.required("provider")?.name(from: catalog.ids, noun: "provider"),
+            let descriptor = try catalog.descriptor(id)
+        else { return nil }
+        (self.name, self.section, self.descriptor) = (name, section, descriptor)
+    }
+
+    func account() -> Account? {
+        guard let auth = auth() else { return nil }
+        let scheme: AuthDefinition? = if case .scheme(let scheme) = auth { scheme } else { nil }
+        var defaults = ["version": Product.version]
+        for variable in descriptor.vars { defaults["vars.\(variable.name)"] = variable.defaultValue }
+        let names = applyingVars(section["vars"], to: defaults, scheme: scheme)
+        for variable in scheme?.requiredVars ?? [] where names["vars.\(variable)"]?.nonEmpty == nil {
+            reportMissing("vars.\(variable)", at: section.field)
+        }
+        let ((streams, identity), secrets) = (streams(names: names, scheme: scheme), secrets())
+        let origin = section["origin"].flatMap(origin)
+        let allowsHTTP = section["allow_http"]?.bool() ?? false
+        let grant = section["grant"]?.name(from: scheme?.settings.grants ?? [], noun: "grant")
+        guard require(descriptor.commonNames, in: names, at: section.field) else { return nil }
+        let scope = Scope(names: names)
+        guard
+            let declared = (scheme?.baseURL ?? descriptor.baseURL).render(in: scope, for: .request).flatMap(
+                WebAddress.init),
+            let network = section["network"]?.text()?.nonEmpty ?? descriptor.network.render(in: scope)
+        else {
+            return (section["vars"] ?? section.field).refuse(
+                "these vars make no address. Give a server as its host name.")
+        }
+        let baseURL = origin.map(declared.moved) ?? declared
+        if !baseURL.isSecure, !allowsHTTP { (section["origin"] ?? section.field).report(baseURL.insecurityComplaint) }
+        return Account(
+            name: name, descriptor: descriptor, auth: auth, secrets: secrets, names: names, network: network,
+            baseURL: baseURL, declaredOrigin: declared.origin, origin: origin, allowsHTTP: allowsHTTP,
+            redirectURI: section["redirect_uri"]?.text(), grant: grant, streams: streams, identity: identity)
+    }
+
+    private func auth() -> Account.Auth? {
+        guard let field = section["auth"] else {
+            return descriptor.auth.first.map(Account.Auth.scheme) ?? Account.Auth.none
+        }
+        if field.node.kind == .object {
+            return field.section(.authCommand)?.required("command")?.command().map(Account.Auth.command)
+        }
+        let names = descriptor.auth.isEmpty ? ["none"] : descriptor.auth.map(\.name)
+        return field.name(from: names, noun: "auth scheme").map { name in
+            descriptor.auth.first { $0.name == name }.map(Account.Auth.scheme) ?? .none
+        }
+    }
+
+    private func secrets() -> [String: SecretSource] {
+        var secrets: [String: SecretSource] = [:]
+        for (name, field) in section["secrets"]?.members() ?? [] {
+            let own = descriptor.auth.flatMap(\.settings.secretNames)
+            if !own.contains(name), !Self.standardSecrets.contains(name) {
+                field.report("unknown secret. \((own.isEmpty ? Self.standardSecrets : own).suggestion(for: name))")
+            }
+            secrets[name] = SecretSource(field)
+        }
+        return secrets
+    }
+
+    private func origin(_ field: Field) -> WebAddress? {
+        if let address = field.text().flatMap({ WebAddress($0.trimmed) }), address.path == "/", address.query.isEmpty {
+            return address
+        }
+        return field.refuse(
+            "expected a scheme, host and port with no path, such as \"https://gateway.example.org:8443\".")
+    }
+
+    private func applyingVars(_ vars: Field?, to names: [String: String], scheme: AuthDefinition?) -> [String: String] {
+        var names = names
+        for (name, field) in vars?.members() ?? [] {
+            let declared = descriptor.vars.map(\.name)
+            guard let variable = descriptor.vars.first(where: { $0.name == declared.spelling(of: name) }) else {
+                field.report("\(descriptor.id) has no such var. \(declared.suggestion(for: name))")
+                continue
+            }
+            let value = field.text().map(variable.cleaned) ?? ""
+            // Such a var stands in for a login. Beside one, it would hide whose credentials they are.
+            let owners = descriptor.auth.filter { $0.requiredVars.contains(variable.name) }.map(\.name)
+            if let scheme, !value.isEmpty, !owners.isEmpty, !owners.contains(scheme.name) {
+                let choices = owners.joined(separator: " or ")
+                field.report("this var is for the auth \(choices), not \(scheme.name). Remove it, or change the auth.")
+            }
+            names["vars.\(variable.name)"] = value
+        }
+        return names
+    }
+
+    @discardableResult
+    private func require(_ used: Set<String>, in names: [String: String], at field: Field) -> Bool {
+        let missing = used.filter { $0.hasPrefix("vars.") && names[$0] == nil }
+        for name in missing { reportMissing(name, at: field) }
+        return missing.isEmpty
+    }
+
+    private func reportMissing(_ name: String, at field: Field) {
+        let key = name.dropFirst("vars.".count)
+        let summary = descriptor.vars.first { $0.name == key }?.summary.map { " (\($0))" } ?? ""
+        field.report("the var '\(key)'\(summary) is not set. Add \"vars\": {\"\(key)\": \"…\"}.")
+    }
+}
+
+extension AccountReader {
+    private func streams(names: [String: String], scheme: AuthDefinition?) -> (all: [Stream], identity: Stream?) {
+        let backfill = section["backfill"].flatMap { Extent($0) }
+        let isReadable = { (definition: StreamDefinition) in
+            scheme.flatMap { definition.auth?.contains($0.name) } ?? true
+        }
+        func stream(_ definition: StreamDefinition, name: String? = nil, options: Section? = nil) -> Stream {
+            let names = applyingVars(options?["vars"], to: names, scheme: scheme)
+            require(definition.names, in: names, at: options?.field ?? section.field)
+            return Stream(
+                name: name ?? definition.name, definition: definition, names: names,
+                every: options?["every"].map { $0.interval() } ?? definition.every,
+                fullEvery: options?["full_every"]?.duration() ?? definition.fullEvery,
+                backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill)
+        }
+        var listed: [Stream] = []
+        for field in section["streams"]?.list() ?? [] {
+            let options = field.node.kind == .object ? field.section(.accountStream) : nil
+            guard let nameField = options == nil ? field : options?.required("name"),
+                let used = (options?["use"] ?? nameField).name(from: descriptor.streams.map(\.name), noun: "stream"),
+                let definition = descriptor.stream(named: used),
+                let name = options?["use"] == nil ? used : nameField.identifier()
+            else { continue }
+            if listed.contains(where: { $0.name == name }) {
+                field.report("'\(name)' is listed twice. Give one another 'name', with \"use\": \"\(used)\".")
+            } else if name != used, descriptor.stream(named: name) != nil {
+                nameField.report("\(descriptor.id) has its own stream '\(name)'. Choose another name.")
+            } else if !isReadable(definition) {
+                field.report("'\(used)' needs \"auth\" to be \((definition.auth ?? []).joined(separator: " or ")).")
+            }
+            listed.append(stream(definition, name: name, options: options))
+        }
+        if section["streams"] == nil {
+            listed = descriptor.streams.filter { $0.isDefault && isReadable($0) }.map { stream($0) }
+        }
+        let identities = descriptor.streams.filter { $0.type == .identity && !$0.needsIdentity }
+        let identity = identities.first(where: isReadable) ?? identities.first
+        let all = withPrerequisites(listed, identity: identity) { stream($0) }
+        let unlisted = identity.flatMap { definition in
+            isReadable(definition) && definition.names.allSatisfy { names[$0] != nil } ? stream(definition) : nil
+        }
+        return (all, all.first(where: \.isIdentity) ?? unlisted)
+    }
+
+    /// Adds the parents and the identity that are needed but not listed, and puts each before what needs it.
+    private func withPrerequisites(_ listed: [Stream], identity: StreamDefinition?, make: (StreamDefinition) -> Stream)
+        -> [Stream]
+    {
+        var ordered: [Stream] = []
+        func add(_ stream: Stream) {
+            guard !ordered.contains(where: { $0.name == stream.name }) else { return }
+            var stream = stream
+            if let definition = stream.definition.parent.flatMap(descriptor.stream(named:)) {
+                let candidates = listed.filter { $0.definition === definition }
+                let parent = candidates.first { $0.name == definition.name } ?? candidates.first ?? make(definition)
+                add(parent)
+                stream.parent = parent.name
+            }
+            if stream.definition.needsIdentity, !ordered.contains(where: \.isIdentity), let identity {
+                ordered.insert(make(identity), at: 0)
+            }
+            ordered.append(stream)
+        }
+        listed.filter(\.isIdentity).forEach(add)
+        listed.forEach(add)
+        return ordered
+    }
+}

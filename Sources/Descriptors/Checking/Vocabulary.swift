@@ -1,0 +1,72 @@
+import SocialSyncRecords
+import SocialSyncSupport
+
+/// The keys that one sort of object may have, besides `description` and `$schema`.
+package struct Vocabulary: Sendable {
+    /// Such as `a stream`.
+    package let noun: String
+    package let keys: [String]
+
+    /// `keys` are separated by spaces.
+    package init(_ noun: String, _ keys: String) {
+        self.noun = noun
+        self.keys = keys.utf8.split(separator: 32).map { String(utf8: $0) }
+    }
+
+    func complaint(about key: String) -> String {
+        let homes = Self.homes.filter { $0.keys.contains(key) }.map(\.noun)
+        guard !homes.isEmpty else { return "unknown key in \(noun). \(keys.suggestion(for: key))" }
+        let hint = keys.nearest(to: key).map { " Did you mean '\($0)'?" } ?? ""
+        return "misplaced key: it belongs in \(homes.joined(separator: " or ")), not in \(noun).\(hint)"
+    }
+
+    private static let homes =
+        [config, http, account, descriptor, stream, paging, since, entry, rateLimit, errorRule]
+        + Kind.allCases.map(shape)
+}
+
+extension Vocabulary {
+    package static let config = Vocabulary("the config", "database provider_dirs http accounts")
+    package static let http = Vocabulary("'http'", "timeout retries backoff concurrency")
+    package static let account = Vocabulary(
+        "an account", "provider auth secrets vars streams backfill redirect_uri grant network origin allow_http")
+    package static let accountStream = Vocabulary("an account's stream", "name use vars every full_every backfill")
+    package static let secret = Vocabulary("a secret", "env file command")
+    package static let authCommand = Vocabulary("an account's 'auth'", "command")
+
+    package static let descriptor = Vocabulary(
+        "a descriptor",
+        "format id name setup base_url network vars headers query concurrency auth rate_limits errors shapes streams")
+    package static let setup = Vocabulary("'setup'", "keys_url notes metered")
+    package static let variable = Vocabulary("a var", "default as")
+    package static let rateLimit = Vocabulary(
+        "a rate limit", "name scope per_endpoint remaining reset reset_format requests per")
+    package static let errorRule = Vocabulary("an error rule", "when then for scope message")
+    package static let stream = Vocabulary(
+        "a stream",
+        "type extends path query headers form records single empty_when shape entry paging since every full_every "
+            + "role parent default conditional auth errors")
+    package static let shapeChoice = Vocabulary("a choice of shape", "when shape from")
+    package static let entry = Vocabulary("'entry'", "key added_at attributes version")
+    package static let since = Vocabulary("'since'", "param from format overlap")
+    package static let paging = Vocabulary(
+        "'paging'", "type param next end start pages step from inclusive ties more total")
+
+    package static let value = Vocabulary("a value", "from all when lookup each as")
+    package static let nested = Vocabulary("a nested record", "shape from all when lookup each as")
+    package static let media = Vocabulary("'media'", "type url alt from all when lookup each as")
+    package static let lookup = Vocabulary("a lookup", "in by")
+    package static let step = Vocabulary("a step", "join split after map replace links")
+    package static let links = Vocabulary("'links'", "in start end url")
+    package static let replacement = Vocabulary("'replace'", "in find with")
+    package static let test = Vocabulary("a test", "exists not like contains starts_with ends_with")
+
+    /// The keys that every member of `auth` may have, whatever its type.
+    package static let commonAuthKeys = "type name vars base_url"
+
+    package static func shape(_ kind: Kind) -> Vocabulary {
+        let own = kind == .item ? "type media tags" : kind == .post ? "media tags" : ""
+        let columns = kind.columns.map(\.key).joined(separator: " ")
+        return Vocabulary("a shape of kind \(kind)", "kind extends id partial raw counts \(own) \(columns)")
+    }
+}

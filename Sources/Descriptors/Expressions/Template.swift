@@ -1,0 +1,116 @@
+import SocialSyncJSON
+import SocialSyncSupport
+
+/// Text with `{…}` placeholders. `{{` and `}}` stand for the braces themselves.
+package struct Template: Sendable {
+    package enum Part: Sendable {
+        case literal(String)
+        case record(JSONPath)
+        case page(JSONPath)
+        case header(String)
+        /// Such as `vars.server`.
+        case name(String)
+    }
+
+    /// Where the result lands, which decides how placeholders are escaped.
+    package enum Landing: Sendable {
+        case text
+        /// A request's whole URL, or its path and query.
+        case request
+        /// A link for people, in which `@` and `:` stay readable.
+        case permalink
+    }
+
+    package let parts: [Part]
+
+    package init(literal: String) { parts = [.literal(literal)] }
+
+    package init(parsing text: String) throws(Failure) {
+        var (parts, literal, rest) = ([Part](), [UInt8](), text.bytes[...])
+        while let byte = rest.popFirst() {
+            let isDoubled = (byte == "{" || byte == "}") && rest.first == byte
+            if isDoubled { rest.removeFirst() }
+            guard byte == "{", !isDoubled else {
+                literal.append(byte)
+                continue
+            }
+            guard let close = rest.firstIndex(of: UInt8(ascii: "}")) else {
+                throw Failure("a '{' is never closed. Write '{{' for the brace itself.")
+            }
+            if !literal.isEmpty { parts.append(.literal(String(utf8: literal))) }
+            parts.append(try Self.placeholder(String(utf8: rest[..<close]).trimmed))
+            (literal, rest) = ([], rest[(close + 1)...])
+        }
+        self.parts = parts + (literal.isEmpty ? [] : [.literal(String(utf8: literal))])
+    }
+
+    private static func placeholder(_ text: String) throws(Failure) -> Part {
+        if text.hasPrefix("$") { return .record(try JSONPath(parsing: text)) }
+        if text.hasPrefix("page.") || text.hasPrefix("page[") {
+            return .page(try JSONPath(parsing: "$" + text.dropFirst(4)))
+        }
+        return text.hasPrefix("header.") ? .header(String(text.dropFirst(7))) : .name(text)
+    }
+
+    package var names: [String] { parts.compactMap { if case .name(let name) = $0 { name } else { nil } } }
+
+    /// Nil if any placeholder is absent, or cannot be made safe for its place.
+    package func render(in scope: Scope, for landing: Landing = .text) -> String? {
+        var result = ""
+        for part in parts {
+            guard var text = Self.datum(of: part, in: scope)?.text else { return nil }
+            if case .literal = part {
+                result += text
+                continue
+            }
+            if landing != .text {
+                guard let escaped = Self.escape(text, following: result, for: landing) else { return nil }
+                text = escaped
+            }
+            result += text
+        }
+        return result
+    }
+
+    /// A template that is one placeholder keeps that value's type.
+    func datum(in scope: Scope, for landing: Landing) -> Datum? {
+        guard parts.count == 1, landing != .request else { return Datum(render(in: scope, for: landing)) }
+        return Self.datum(of: parts[0], in: scope)
+    }
+
+    private static func datum(of part: Part, in scope: Scope) -> Datum? {
+        switch part {
+        case .literal(let text): .text(text)
+        case .record(let path): Datum(path, from: scope.record)
+        case .page(let path): Datum(path, from: scope.page)
+        case .header(let name): Datum(scope.response?.headers[name])
+        case .name(let name): Datum(scope[name])
+        }
+    }
+
+    private static func escape(_ text: String, following start: String, for landing: Landing) -> String? {
+        if start.isEmpty, landing == .permalink { return text }
+        if start.utf8.contains(where: { $0 == "?" || $0 == "#" }) { return text.percentEncoded() }
+        if let host = start.firstRange(of: "://").map({ start[$0.upperBound...] }), !host.contains("/") {
+            if host.isEmpty || host.hasSuffix(".") || host.hasSuffix("-") {
+                return text.percentEncoded(keeping: ":[]") == text ? text : nil
+            }
+            if host.hasSuffix(":") { return text.utf8.allSatisfy(\.isDigit) ? text : nil }
+            // Straight after a host only a path may follow, or the text could choose another host.
+            return text.utf8.first == UInt8(ascii: "/") ? text.escapingIllegalURLBytes : nil
+        }
+        return text == "." || text == ".." ? nil : text.percentEncoded(keeping: landing == .permalink ? "@:" : "")
+    }
+}
+
+extension Datum {
+    /// A path with a wildcard or filter gives a list.
+    init?(_ path: JSONPath, from root: JSONNode?) {
+        guard let root else { return nil }
+        if path.isSingular {
+            self.init(path.first(in: root))
+        } else {
+            self.init(path.all(in: root).compactMap(Datum.init))
+        }
+    }
+}

@@ -1,0 +1,190 @@
+import SocialSyncHTTP
+import SocialSyncJSON
+import SocialSyncSupport
+
+/// Reads the values, templates and conditions of one part of a descriptor, and notes the names that they use.
+package final class ValueReader {
+    private let allowed: [String]
+    private let allowsSecrets: Bool
+    private let seesReply: Bool
+    /// Such as `vars.server` or `secrets.token`.
+    package private(set) var usedNames: Set<String> = []
+
+    private init(allowed: [String], allowsSecrets: Bool, seesReply: Bool) {
+        (self.allowed, self.allowsSecrets, self.seesReply) = (allowed, allowsSecrets, seesReply)
+    }
+
+    /// For the parts of a request that is not tied to a stream.
+    package convenience init(vars: [String]) {
+        self.init(allowed: vars.map { "vars.\($0)" } + ["version"], allowsSecrets: false, seesReply: false)
+    }
+
+    /// A fresh reader that allows more: further `names`, any `{secrets.…}`, or paths into a reply.
+    package func allowing(_ names: [String] = [], secrets: Bool = false, reply: Bool = false) -> ValueReader {
+        ValueReader(allowed: allowed + names, allowsSecrets: allowsSecrets || secrets, seesReply: seesReply || reply)
+    }
+
+    package func template(_ field: Field?) -> Template? {
+        guard let field, let text = field.text() else { return nil }
+        do {
+            let template = try Template(parsing: text)
+            for part in template.parts { check(part, in: field) }
+            return template
+        } catch {
+            return field.refuse(error.description)
+        }
+    }
+
+    /// An absolute URL, in which only the host's name, the path and the query may be placeholders.
+    package func address(_ field: Field?) -> Template? {
+        guard let field, let template = template(field) else { return nil }
+        let sample = Scope(names: Dictionary(template.names.map { ($0, "x") }) { first, _ in first })
+        guard template.render(in: sample, for: .request).flatMap(WebAddress.init) != nil else {
+            return field.refuse("expected an address that starts with https://, such as \"https://api.example.org\".")
+        }
+        return template
+    }
+
+    package func value(_ field: Field?) -> Value? {
+        guard let field else { return nil }
+        switch field.node.kind {
+        case .null: return .first([])
+        case .number, .bool: return .literal(field.node)
+        case .array: return .first(field.list().compactMap(value))
+        case .object: return field.section(.value).flatMap { pipeline($0) }
+        case .string:
+            guard let text = field.node.string, text.hasPrefix("$") else { return template(field).map(Value.template) }
+            do {
+                let path = try JSONPath(parsing: text)
+                check(.record(path), in: field)
+                return .path(path)
+            } catch {
+                return field.refuse(error.description)
+            }
+        }
+    }
+
+    package func namedValues(_ field: Field?) -> NamedValues {
+        var values = NamedValues()
+        values.members = (field?.members() ?? []).compactMap { name, field in value(field).map { (name, $0) } }
+        return values
+    }
+
+    package func headers(_ field: Field?) -> NamedValues {
+        for (name, field) in field?.members() ?? [] where !Headers.isValid(name: name) {
+            field.report("this is not a header's name. Leave out spaces and the colon.")
+        }
+        return namedValues(field)
+    }
+
+    /// The keys of an object value, applied in this order: `from` or `all`, `lookup`, `each`, `as`, `when`.
+    func pipeline(_ section: Section, defaultsToRecord: Bool = false) -> Value? {
+        if section["from"] != nil { section.forbid(["all"], because: "a value has 'from' or 'all', not both") }
+        let start =
+            section["all"].map { Value.all($0.list().compactMap(value)) }
+            ?? (defaultsToRecord && section["from"] == nil ? .wholeRecord : value(section.required("from")))
+        guard var result = start else { return nil }
+        if let lookup = section["lookup"]?.section(.lookup), let list = value(lookup.required("in")),
+            let identifier = value(lookup.required("by"))
+        {
+            result = .lookup(keys: result, in: list, by: identifier)
+        }
+        if let each = value(section["each"]) { result = .each(result, each) }
+        if let steps = section["as"] { result = .steps(result, steps.list().compactMap(step)) }
+        return condition(section["when"]).map { .when($0, result) } ?? result
+    }
+
+    private func step(_ field: Field) -> Step? {
+        guard field.node.kind == .object else {
+            switch field.name(from: Step.Plain.allCases.map(\.rawValue) + ["join", "split"], noun: "step") {
+            case "join": return .join(", ")
+            case "split": return .split(" ")
+            case let name: return name.flatMap(Step.Plain.init).map(Step.plain)
+            }
+        }
+        guard let section = field.section(.step) else { return nil }
+        guard section.fields.count == 1 else {
+            return field.refuse("a step is one of join, split, after, map, replace and links.")
+        }
+        if let separator = section["join"]?.text() { return .join(separator) }
+        if let split = section["split"] { return split.separator().map(Step.split) }
+        if let after = section["after"] { return after.separator().map(Step.after) }
+        if let table = section["map"] { return .map(Dictionary(namedValues(table).members) { first, _ in first }) }
+        if let links = section["links"]?.section(.links) { return TextLinks(links, values: self).map(Step.links) }
+        guard let replace = section["replace"]?.section(.replacement), let find = value(replace.required("find")),
+            let replacement = value(replace.required("with"))
+        else { return nil }
+        return .replace(in: value(replace["in"]), find: find, with: replacement)
+    }
+
+    private func check(_ part: Template.Part, in field: Field) {
+        switch part {
+        case .literal: break
+        case .record, .page, .header:
+            if !seesReply { field.report("there is no reply to read here. Use text, or a name such as {vars.x}.") }
+        case .name(let name):
+            usedNames.insert(name)
+            if allowed.contains(name) || (allowsSecrets && name.hasPrefix("secrets.")) { return }
+            let fix =
+                name.hasPrefix("secrets.")
+                ? "Secrets are for 'auth' alone."
+                : allowed.nearest(to: name).map { "Did you mean {\($0)}?" }
+                    ?? (name.hasPrefix("vars.") ? "Declare it in 'vars'." : allowed.suggestion(for: name))
+            field.report("{\(name)} is not known here. \(fix)")
+        }
+    }
+}
+
+extension ValueReader {
+    package func condition(_ field: Field?) -> Condition? {
+        guard let field else { return nil }
+        return Condition(
+            alternatives: field.list().map { alternative in
+                if alternative.node.kind != .object { alternative.report("expected a condition: {\"$.path\": value}.") }
+                return alternative.node.members.compactMap { name, key, value in
+                    let test = test(alternative.child(name, value))
+                    return subject(alternative.child(name, key)).flatMap { subject in test.map { (subject, $0) } }
+                }
+            })
+    }
+
+    private func subject(_ key: Field) -> Condition.Subject? {
+        switch key.node.string {
+        case "status": .status
+        case "body": .body
+        case let name? where name.hasPrefix("$") || name.hasPrefix("{"): value(key).map(Condition.Subject.value)
+        default: key.refuse("a condition tests 'status', 'body', a path such as $.error, or {header.Name}.")
+        }
+    }
+
+    private func test(_ field: Field) -> Condition.Test? {
+        switch field.node.kind {
+        case .null: return .exists(false)
+        case .array: return .any(field.list().compactMap(test))
+        case .object:
+            guard let section = field.section(.test) else { return nil }
+            let comparisons = Condition.Test.Comparison.allCases.compactMap { comparison in
+                section[comparison.rawValue].map { wanted in
+                    Condition.Test.any(wanted.list().compactMap(value).map { .compare(comparison, $0) })
+                }
+            }
+            // Here null is a test, and not a key left out.
+            let negated = field.node["not"].flatMap { test(field.child("not", $0)) }
+            let others = [section["exists"]?.bool().map(Condition.Test.exists), negated.map(Condition.Test.not)]
+            if section.fields.isEmpty, negated == nil {
+                field.report("this tests nothing. Give it one of: \(Vocabulary.test.keys.joined(separator: ", ")).")
+            }
+            return .all(comparisons + others.compactMap(\.self))
+        default: return value(field).map(Condition.Test.equals)
+        }
+    }
+}
+
+extension Field {
+    fileprivate func separator() -> String? { text().flatMap { $0.nonEmpty ?? refuse("the separator is empty.") } }
+}
+
+extension Value {
+    /// `$`.
+    static let wholeRecord = Value.path(.root)
+}

@@ -1,0 +1,131 @@
+import SocialSyncHTTP
+import SocialSyncSupport
+
+/// Everything socialsync knows about one provider.
+package final class Descriptor: Sendable {
+    package static let format = 1
+
+    package let id: String
+    package let name: String
+    package let summary: String?
+    package let setup: Setup
+    package let vars: [Variable]
+    package let baseURL: Template
+    package let network: Template
+    package let headers: NamedValues
+    package let query: NamedValues
+    /// The most requests in flight to its host.
+    package let concurrency: Int
+    /// The first is the default.
+    package let auth: [AuthDefinition]
+    package let rateLimits: [RateLimit]
+    package let errors: [ErrorRule]
+    package let shapes: [Shape]
+    package let streams: [StreamDefinition]
+    /// The names that every request uses.
+    package let commonNames: Set<String>
+
+    package static func read(_ source: Source, auth: any AuthReading) throws(InvalidFile) -> Descriptor {
+        let descriptor = try source.root().section(.descriptor).flatMap { Descriptor($0, auth: auth) }
+        guard let descriptor, source.problems.isEmpty else { throw InvalidFile(problems: source.problems) }
+        return descriptor
+    }
+
+    private init?(_ section: Section, auth authReader: any AuthReading) {
+        if let field = section.required("format"), let format = field.int(in: 1...1000), format > Self.format {
+            field.report("this descriptor needs a newer socialsync; this one reads format \(Self.format).")
+        }
+        id = section.required("id")?.identifier()?.lowercased() ?? ""
+        name = section["name"]?.text() ?? id
+        summary = section.field["description"]?.text()
+        setup = Setup(section["setup"]?.section(.setup))
+        vars = (section["vars"]?.members() ?? []).compactMap(Variable.init)
+        let common = ValueReader(vars: vars.map(\.name))
+        let baseURL = common.address(section.required("base_url"))
+        network = common.template(section["network"]) ?? Template(literal: id)
+        headers = common.headers(section["headers"])
+        query = common.namedValues(section["query"])
+        commonNames = common.usedNames
+        concurrency = section["concurrency"]?.int(in: 1...256) ?? 16
+        auth = AuthDefinition.all(in: section["auth"], vars: vars.map(\.name), reader: authReader)
+        rateLimits = RateLimit.all(in: section["rate_limits"])
+        errors = ErrorRule.all(in: section["errors"], values: common.allowing(reply: true))
+        let inStreams = common.allowing(["me.id", "me.handle", "parent.id"])
+        let shapeReader = ShapeReader(section.required("shapes"), values: inStreams.allowing(reply: true))
+        shapes = shapeReader.shapes
+        streams = StreamReader(values: inStreams, shapes: shapeReader, auth: auth.map(\.name))
+            .streams(in: section.required("streams"))
+        guard let baseURL else { return nil }
+        self.baseURL = baseURL
+    }
+
+    package func stream(named name: String) -> StreamDefinition? { streams.first { $0.name == name } }
+}
+
+/// What `add` tells a new user.
+package struct Setup: Sendable {
+    package let keysURL: String?
+    /// What access costs or forbids.
+    package let notes: [String]
+    /// Reads cost money, so `add` offers a `backfill` bound.
+    package let isMetered: Bool
+
+    init(_ section: Section?) {
+        keysURL = section?["keys_url"]?.text()
+        notes = section?["notes"]?.texts() ?? []
+        isMetered = section?["metered"]?.bool() ?? false
+    }
+}
+
+/// A setting that each account gives. With no default it is required; with the default `""` it may stay absent.
+package struct Variable: Sendable {
+    package enum Form: String, CaseIterable, Sendable { case host, handle }
+
+    package let name: String
+    package let summary: String?
+    package let defaultValue: String?
+    package let form: Form?
+
+    init?(name: String, field: Field) {
+        let section = field.section(.variable)
+        self.name = name
+        summary = field["description"]?.text()
+        defaultValue = section?["default"]?.text()
+        form = section?["as"]?.choice()
+    }
+
+    /// What was typed, less what people add out of habit: `https://` before a host, `@` before a handle.
+    package func cleaned(_ typed: String) -> String {
+        switch form {
+        case nil: return typed
+        case .handle: return String(typed.trimmed.trimmingPrefix("@"))
+        case .host:
+            guard let address = WebAddress(typed.trimmed) ?? WebAddress("https://" + typed.trimmed) else {
+                return typed
+            }
+            return address.host + (address.port.map { ":\($0)" } ?? "")
+        }
+    }
+}
+
+extension Field {
+    /// A name that is safe in a file name, a selector such as `account/stream`, and a terminal.
+    package func identifier() -> String? { text().map(\.trimmed).flatMap { isIdentifier($0) ? $0 : nil } }
+
+    package func isIdentifier(_ name: String) -> Bool {
+        if !name.isValidName { report("'\(name)' cannot be a name. \(String.nameRule)") }
+        return name.isValidName
+    }
+}
+
+extension String {
+    package static let nameRule = "Use letters, digits, inner spaces and . _ - @ +, and do not start with - or a dot."
+
+    /// Whether this can name an account, a stream or a provider.
+    package var isValidName: Bool {
+        !isEmpty && trimmed == self && !hasPrefix("-") && !hasPrefix(".")
+            && allSatisfy {
+                $0.isASCII ? $0.isLetter || $0.isNumber || "._-@+ ".contains($0) : String($0).printable != " "
+            }
+    }
+}

@@ -1,0 +1,115 @@
+import SocialSyncRecords
+import SocialSyncSupport
+
+/// How one sort of JSON object becomes a person, post or item.
+package struct Shape: Sendable {
+    package enum Mapping: Sendable {
+        case value(Value)
+        case object(NamedValues)
+        /// The first that yields a record.
+        case nested([ShapeChoice])
+    }
+
+    package struct MediaMapping: Sendable {
+        package let from: Value
+        package let type: Value?
+        package let url: Value
+        package let alt: Value?
+    }
+
+    package let name: String
+    package let kind: Kind
+    package let id: Value
+    package let type: Value?
+    /// One for each of `kind.columns`; nil where the shape maps nothing.
+    package let columns: [Mapping?]
+    package let media: MediaMapping?
+    package let tags: Value?
+    package let counts: NamedValues
+    package let isPartial: Bool
+    package let keepsRaw: Bool
+}
+
+/// A shape, and which JSON it is for.
+package struct ShapeChoice: Sendable {
+    /// An index into the descriptor's shapes.
+    package let shape: Int
+    package let from: Value
+    package let when: Condition?
+}
+
+/// Reads a descriptor's `shapes`.
+final class ShapeReader {
+    private let family: Family
+    private let values: ValueReader
+    private(set) var shapes: [Shape] = []
+    /// For each shape, the names that it uses itself and the shapes that it nests.
+    private var uses: [Int: (names: Set<String>, nested: [Int])] = [:]
+
+    init(_ field: Field?, values: ValueReader) {
+        family = Family(field, noun: "shape")
+        self.values = values
+        shapes = family.members.indices.compactMap(shape)
+    }
+
+    func index(of reference: Field) -> Int? { family.index(of: reference) }
+
+    func kind(of index: Int) -> Kind? { family.lineage(of: index).compactMap { $0["kind"] }.first?.choice() }
+
+    /// The names that these shapes use, with those of the shapes that they nest.
+    func names(usedBy roots: [Int]) -> Set<String> {
+        var (pending, seen, names) = (roots, Set(roots), Set<String>())
+        while let index = pending.popLast() {
+            names.formUnion(uses[index]?.names ?? [])
+            pending += (uses[index]?.nested ?? []).filter { seen.insert($0).inserted }
+        }
+        return names
+    }
+
+    private func shape(at index: Int) -> Shape? {
+        let (name, field) = family.members[index]
+        guard let kind = kind(of: index) else {
+            return field["kind"] == nil ? field.refuse("a shape needs a 'kind': person, post or item.") : nil
+        }
+        guard let section = family.section(of: index, .shape(kind)) else { return nil }
+        let values = values.allowing()
+        var nested: [Int] = []
+        let columns = kind.columns.map { column -> Shape.Mapping? in
+            guard let field = section[column.key] else { return nil }
+            switch column.content {
+            case .object: return .object(values.namedValues(field))
+            case .reference(let kind):
+                let choices = field.list().compactMap { choice($0, of: kind, values: values) }
+                nested += choices.map(\.shape)
+                return .nested(choices)
+            default: return values.value(field).map(Shape.Mapping.value)
+            }
+        }
+        let shape = Shape(
+            name: name, kind: kind, id: values.value(section.required("id")) ?? .first([]),
+            type: kind == .item ? values.value(section.required("type")) : nil, columns: columns,
+            media: section["media"]?.section(.media).flatMap { media($0, values: values) },
+            tags: values.value(section["tags"]), counts: values.namedValues(section["counts"]),
+            isPartial: section["partial"]?.bool() ?? false, keepsRaw: section["raw"]?.bool() ?? true)
+        uses[index] = (values.usedNames, nested)
+        return shape
+    }
+
+    private func choice(_ field: Field, of kind: Kind, values: ValueReader) -> ShapeChoice? {
+        guard let section = field.section(.nested), let reference = section.required("shape"),
+            let shape = index(of: reference), let from = values.pipeline(section, defaultsToRecord: true)
+        else { return nil }
+        if let actual = self.kind(of: shape), actual != kind {
+            reference.report("a shape of kind \(kind) is needed here, and this is of kind \(actual).")
+        }
+        return ShapeChoice(shape: shape, from: from, when: nil)
+    }
+
+    private func media(_ section: Section, values: ValueReader) -> Shape.MediaMapping? {
+        guard let from = values.pipeline(section, defaultsToRecord: true),
+            let url = values.value(section.required("url"))
+        else { return nil }
+        return Shape.MediaMapping(
+            from: from, type: values.value(section["type"]), url: url, alt: values.value(section["alt"]))
+    }
+}

@@ -1,0 +1,155 @@
+import SocialSyncSupport
+
+/// One thing that a provider lists, and how to ask for it.
+package final class StreamDefinition: Sendable {
+    package enum StreamType: String, CaseIterable, Sendable { case identity, timeline, collection }
+
+    package struct EntryMapping: Sendable {
+        package let key: Value?
+        package let addedAt: Value?
+        package let attributes: NamedValues
+        package let version: Value?
+    }
+
+    package let name: String
+    package let summary: String?
+    package let type: StreamType
+    package let role: String
+    package let parent: String?
+    package let isDefault: Bool
+    /// The auth schemes that can read it; nil for all.
+    package let auth: [String]?
+    /// Nil for `once`.
+    package let every: Duration?
+    package let fullEvery: Duration?
+
+    package let path: Value
+    package let query: NamedValues
+    package let headers: NamedValues
+    /// With one, the request is a POST.
+    package let form: NamedValues?
+    package let isConditional: Bool
+    /// Tried before the descriptor's.
+    package let errors: [ErrorRule]
+    package let paging: Paging
+    package let since: Since?
+
+    package let records: Value
+    /// `records` may be one object in place of a list.
+    package let allowsSingle: Bool
+    package let emptyWhen: Condition?
+    package let shapes: [ShapeChoice]
+    package let entry: EntryMapping
+
+    /// The names in its requests. When one changes, the stream is asking for something else.
+    package let requestNames: Set<String>
+    /// Those, and the names that it maps replies with.
+    package let names: Set<String>
+
+    package var needsIdentity: Bool { names.contains("me.id") || names.contains("me.handle") }
+
+    fileprivate init(name: String, type: StreamType, section: Section, siblings: [String], reader: StreamReader) {
+        self.name = name
+        self.type = type
+        summary = section.field["description"]?.text()
+        role = section["role"]?.identifier() ?? name
+        parent = section["parent"]?.name(from: siblings, noun: "stream")
+        isDefault = section["default"]?.bool() ?? true
+        auth = section["auth"].map { $0.list().compactMap { $0.name(from: reader.auth, noun: "auth scheme") } }
+        every = section["every"].map { $0.interval() } ?? .days(1)
+        fullEvery = section["full_every"]?.duration()
+
+        let request = reader.values.allowing()
+        path = request.value(section.required("path")) ?? .first([])
+        query = request.namedValues(section["query"])
+        headers = request.headers(section["headers"])
+        form = section["form"].map(request.namedValues)
+        isConditional = section["conditional"]?.bool() ?? false
+
+        let reply = reader.values.allowing(reply: true)
+        errors = ErrorRule.all(in: section["errors"], values: reply)
+        paging = Paging(section["paging"]?.section(.paging), values: reply)
+        since = section["since"]?.section(.since).flatMap { Since($0, values: reply) }
+        records = reply.value(section["records"]) ?? .wholeRecord
+        allowsSingle = section["single"]?.bool() ?? (type == .identity)
+        emptyWhen = reply.condition(section["empty_when"])
+        shapes = (section.required("shape")?.list() ?? []).compactMap { reader.choice($0, type: type, values: reply) }
+        let entry = section["entry"]?.section(.entry)
+        self.entry = EntryMapping(
+            key: reply.value(entry?["key"]), addedAt: reply.value(entry?["added_at"]),
+            attributes: reply.namedValues(entry?["attributes"]), version: reply.value(entry?["version"]))
+
+        requestNames = request.usedNames
+        names = requestNames.union(reply.usedNames).union(reader.shapes.names(usedBy: shapes.map(\.shape)))
+    }
+}
+
+/// Reads a descriptor's `streams`.
+struct StreamReader {
+    /// They say what a stream is to the user, where the other keys say how to read it.
+    private static let ownKeys = ["role", "default"]
+
+    let values: ValueReader
+    let shapes: ShapeReader
+    let auth: [String]
+
+    func streams(in field: Field?) -> [StreamDefinition] {
+        let family = Family(field, noun: "stream")
+        let members = family.members
+        if members.isEmpty, field?.node.kind == .object { field?.report("there are no streams. Add at least one.") }
+        let read = members.indices.compactMap { index -> (stream: StreamDefinition, section: Section)? in
+            let (name, field) = members[index]
+            guard field.isIdentifier(name), let section = family.section(of: index, .stream, ownKeys: Self.ownKeys)
+            else { return nil }
+            let type = section.required("type")?.choice() ?? StreamDefinition.StreamType.timeline
+            let siblings = members.map(\.name)
+            return (
+                StreamDefinition(name: name, type: type, section: section, siblings: siblings, reader: self), section
+            )
+        }
+        let streams = read.map(\.stream)
+        for (stream, section) in read { check(stream, section, among: streams) }
+        return streams
+    }
+
+    fileprivate func choice(_ field: Field, type: StreamDefinition.StreamType, values: ValueReader) -> ShapeChoice? {
+        let section = field.node.kind == .object ? field.section(.shapeChoice) : nil
+        guard let reference = section == nil ? field : section?.required("shape"),
+            let shape = shapes.index(of: reference)
+        else { return nil }
+        if type == .identity, let kind = shapes.kind(of: shape), kind != .person {
+            reference.report("an identity stream needs a shape of kind person.")
+        }
+        return ShapeChoice(
+            shape: shape, from: values.value(section?["from"]) ?? .wholeRecord, when: values.condition(section?["when"])
+        )
+    }
+
+    private func check(_ stream: StreamDefinition, _ section: Section, among streams: [StreamDefinition]) {
+        switch stream.type {
+        case .identity:
+            section.forbid(
+                ["paging", "since", "entry", "parent", "full_every", "empty_when"], because: "an identity is one record"
+            )
+        case .collection: section.forbid(["since"], because: "a collection is a whole list; use a timeline")
+        case .timeline: break
+        }
+        if stream.names.contains("parent.id"), section["parent"] == nil {
+            section.field.report("{parent.id} is used, but the stream has no 'parent'. Add one.")
+        }
+        if stream.needsIdentity, !streams.contains(where: { $0.type == .identity && !$0.needsIdentity }) {
+            section.field.report("{me.…} is used, but no stream tells who that is. Add one of \"type\": \"identity\".")
+        }
+        let parentOf = { (child: StreamDefinition) in streams.first { $0.name == child.parent } }
+        if parentOf(stream)?.type == .identity { section["parent"]?.report("an identity has no entries. Use {me.id}.") }
+        if sequence(first: stream, next: parentOf).dropFirst().prefix(streams.count).contains(where: { $0 === stream })
+        {
+            section["parent"]?.report("these streams are each other's parents, in a cycle. Remove one 'parent'.")
+        }
+    }
+}
+
+extension Field {
+    /// A duration, or nil for `once`.
+    package func interval() -> Duration? { node.text?.lowercased() == "once" ? nil : duration() }
+}

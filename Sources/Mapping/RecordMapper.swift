@@ -1,0 +1,90 @@
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
+
+/// Turns one JSON object into a record, by a shape.
+struct RecordMapper {
+    /// A quote of a repost, with its author, is four deep. The limit also ends posts that quote each other.
+    static let nestingLimit = 4
+
+    let shapes: [Shape]
+
+    /// Throws why the record cannot be stored. A bad value in any other column only leaves that column empty.
+    func record(by shape: Shape, in scope: Scope, depth: Int = 0, keepsRaw: Bool = true) throws(Failure) -> Record {
+        guard let id = shape.id.datum(in: scope)?.identifier else { throw Failure("shape '\(shape.name)' found no id") }
+        guard let type = shape.kind == .item ? shape.type?.text(in: scope) : "" else {
+            throw Failure("shape '\(shape.name)' found no type")
+        }
+        let keepsRaw = keepsRaw && shape.keepsRaw
+        let cells = zip(shape.kind.columns, shape.columns).map { column, mapping -> Cell in
+            switch mapping {
+            case nil: .unmapped
+            case .value(let value): Self.cell(value, as: column.content, in: scope) ?? .null
+            case .object(let values): values.json(in: scope).map(Cell.text) ?? .null
+            case .nested(let choices): nested(choices, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
+            }
+        }
+        return Record(
+            kind: shape.kind, type: type, remoteID: id, cells: cells, details: Self.details(by: shape, in: scope),
+            raw: keepsRaw ? scope.record?.raw : nil, isPartial: depth > 0 || shape.isPartial)
+    }
+
+    private func nested(_ choices: [ShapeChoice], in scope: Scope, depth: Int, keepsRaw: Bool) -> Cell {
+        guard depth < Self.nestingLimit else { return .unmapped }
+        for choice in choices {
+            guard let node = choice.from.datum(in: scope)?.members.first?.asNode else { continue }
+            // A nested shape that reads its owner's own fields has no JSON of its own to keep.
+            let isOwn = node.kind == .object && node.range != scope.record?.range
+            let record = try? record(
+                by: shapes[choice.shape], in: scope.at(node), depth: depth, keepsRaw: keepsRaw && isOwn)
+            if let record { return .record(record) }
+        }
+        return .null
+    }
+
+    static func cell(_ value: Value, as content: Column.Content, in scope: Scope) -> Cell? {
+        let datum = value.datum(in: scope, for: content == .url ? .permalink : .text)
+        switch content {
+        case .integer: return datum?.int.map(Cell.integer)
+        case .time: return datum?.timeText.map(Cell.text)
+        default: return datum?.text.map(Cell.text)
+        }
+    }
+
+    private static func details(by shape: Shape, in scope: Scope) -> Details {
+        var details = Details()
+        details.media = shape.media.map { mapping in
+            (mapping.from.datum(in: scope)?.members ?? []).compactMap { member in
+                let scope = scope.at(member.asNode)
+                return mapping.url.text(in: scope, for: .permalink).map {
+                    Media(type: mapping.type?.text(in: scope), url: $0, alt: mapping.alt?.text(in: scope))
+                }
+            }
+        }
+        details.tags = shape.tags.map { value in
+            var seen: Set<String> = []
+            return (value.datum(in: scope)?.members ?? []).compactMap {
+                $0.text?.trimmingPrefix("#").lowercased().nonEmpty
+            }
+            .filter { seen.insert($0).inserted }
+        }
+        details.counts = shape.counts.members.compactMap { name, value in
+            value.text(in: scope).flatMap(Double.init(decimal:)).map { (name, $0) }
+        }
+        return details
+    }
+}
+
+extension Datum {
+    /// Text or a number; never `true` or `false`.
+    var identifier: String? { node?.kind == .bool ? nil : text }
+
+    /// In UTC. A bare date stays a date.
+    var timeText: String? { instant.map { text?.utf8.count == 10 ? $0.day : $0.description } }
+
+    var mark: Mark? {
+        if case .time(let instant) = self { return .time(instant) }
+        return identifier.map { Instant(parsing: $0).map(Mark.time) ?? .id($0) }
+    }
+}

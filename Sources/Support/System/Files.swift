@@ -1,0 +1,100 @@
+#if canImport(Glibc)
+    import Glibc
+#else
+    import Darwin
+#endif
+
+package enum Files {
+    package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+    package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
+    package static func isFolder(_ path: String) -> Bool {
+        status(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
+    }
+    package static func size(_ path: String) -> Int? { status(path).map { Int($0.st_size) } }
+    package static func permissions(_ path: String) -> Int? { status(path).map { Int($0.st_mode & 0o777) } }
+
+    /// Changes when the file is written to. Nil if it is missing or empty.
+    package static func stamp(_ path: String) -> Int? {
+        guard let status = status(path), status.st_size > 0 else { return nil }
+        #if canImport(Glibc)
+            let time = status.st_mtim
+        #else
+            let time = status.st_mtimespec
+        #endif
+        return time.tv_sec &* 1_000_000_000 &+ time.tv_nsec &+ Int(status.st_size)
+    }
+
+    package static func read(_ path: String) throws(SystemError) -> [UInt8] {
+        let descriptor = open(path, O_RDONLY | O_CLOEXEC)
+        guard descriptor >= 0 else { throw SystemError("read \(path)") }
+        defer { close(descriptor) }
+        var bytes: [UInt8] = []
+        while let chunk = readSome(descriptor) {
+            if chunk.isEmpty { return bytes }
+            bytes += chunk
+        }
+        throw SystemError("read \(path)")
+    }
+
+    /// Replaces the file in one step, keeping its permissions and any link to it. A new file is private to its owner.
+    package static func write(_ bytes: [UInt8], to path: String) throws(SystemError) {
+        let draft = try DraftFile(path)
+        try draft.append(bytes)
+        try draft.finish()
+    }
+
+    /// Whether both exist and are one file, by whatever links.
+    package static func isSame(_ path: String, as other: String) -> Bool {
+        guard let a = status(path), let b = status(other) else { return false }
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino
+    }
+
+    /// Creates an empty file that only its owner can read, unless the path exists.
+    package static func createPrivate(_ path: String) throws(SystemError) {
+        // Closing any descriptor of a file drops the process's locks on it, so an existing database is never opened.
+        if exists(path) { return }
+        let descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0o600)
+        guard descriptor >= 0 else { throw SystemError("create \(path)") }
+        close(descriptor)
+    }
+
+    /// Creates the folder and any missing above it, private to their owner.
+    package static func createFolder(_ path: String) throws(SystemError) {
+        let parent = Paths.folder(of: path)
+        if parent != path, !exists(parent) { try createFolder(parent) }
+        guard mkdir(path, 0o700) != 0 else { return }
+        let error = SystemError("create the folder \(path)")
+        guard isFolder(path) else { throw error }
+    }
+
+    /// The names in a folder, sorted; none if it cannot be read.
+    package static func names(in folder: String) -> [String] {
+        guard let directory = opendir(folder) else { return [] }
+        defer { closedir(directory) }
+        var names: [String] = []
+        while let entry = readdir(directory) {
+            let offset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+            names.append(String(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)))
+        }
+        return names.filter { $0 != "." && $0 != ".." }.sorted()
+    }
+
+    package static func remove(_ path: String) { unlink(path) }
+
+    /// The path itself where it does not exist.
+    package static func resolvingLinks(_ path: String) -> String {
+        guard let resolved = realpath(path, nil) else { return path }
+        defer { free(resolved) }
+        return String(cString: resolved)
+    }
+
+    static func status(_ path: String) -> stat? {
+        var status = stat()
+        return stat(path, &status) == 0 ? status : nil
+    }
+}
+
+/// The system's `write`, for use inside types that have a method of that name.
+func writeBytes(_ descriptor: Int32, _ bytes: UnsafeRawPointer?, _ count: Int) -> Int {
+    write(descriptor, bytes, count)
+}

@@ -1,0 +1,94 @@
+#if canImport(Glibc)
+    import Glibc
+#else
+    import Darwin
+#endif
+
+/// Runs programs directly, never through a shell.
+package enum Subprocess {
+    private static let outputLimit = 1 << 20
+    private static var isAtTerminal: Bool { StandardStream.input.isTerminal }
+
+    /// What the program prints. Its error output is dropped, since that may hold the secret it was asked for.
+    package static func output(of command: [String], timeout: Duration) throws(Failure) -> [UInt8] {
+        var ends: [Int32] = [0, 0]
+        guard pipe(&ends) == 0 else { throw Failure(SystemError("open a pipe").description) }
+        let reader = Handle(ends[0])
+        let child = try spawn(command, output: Handle(ends[1]))
+        let deadline = ContinuousClock.now + timeout
+        var (output, status, isOpen) = ([UInt8](), Int32(0), true)
+        func readOutput(waiting: Duration) -> Bool {
+            guard isOpen, output.count <= outputLimit, waitUntilReadable(reader.number, timeout: waiting) else {
+                return false
+            }
+            let chunk = readSome(reader.number) ?? []
+            output += chunk
+            isOpen = !chunk.isEmpty
+            return isOpen
+        }
+        // The program's end counts, not the pipe's: an agent that it started may hold the pipe open.
+        while waitpid(child, &status, WNOHANG) == 0 {
+            guard ContinuousClock.now < deadline, output.count <= outputLimit else {
+                kill(isAtTerminal ? child : -child, SIGKILL)
+                uninterrupted { waitpid(child, &status, 0) }
+                if output.count > outputLimit { break }
+                throw Failure("'\(command[0])' did not end within \(timeout.brief).")
+            }
+            if !readOutput(waiting: .milliseconds(20)), !isOpen { usleep(1000) }
+        }
+        while readOutput(waiting: .zero) {}
+        guard output.count <= outputLimit else { throw Failure("'\(command[0])' printed over 1 MB.") }
+        guard status == 0 else {
+            let cause = status & 0x7F == 0 ? "exit status \(status >> 8 & 0xFF)" : "signal \(status & 0x7F)"
+            throw Failure("'\(command[0])' ended with \(cause).")
+        }
+        return output
+    }
+
+    /// Starts a program and does not wait for it.
+    package static func launch(_ command: [String]) throws(Failure) {
+        let child = try spawn(command, output: nil)
+        startThread { uninterrupted { waitpid(child, nil, 0) } }
+    }
+
+    /// Where the program is, going by `PATH`.
+    package static func find(_ name: String) -> String? {
+        let folders = (CurrentProcess.variable("PATH") ?? "/usr/bin:/bin").split(separator: ":")
+        return (name.contains("/") ? [name] : folders.map { "\($0)/\(name)" }).first {
+            access($0, X_OK) == 0 && !Files.isFolder($0)
+        }
+    }
+
+    private static func spawn(_ command: [String], output: Handle?) throws(Failure) -> pid_t {
+        guard let name = command.first else { throw Failure("The command is empty.") }
+        #if canImport(Glibc)
+            var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+        #else
+            var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?)
+        #endif
+        posix_spawn_file_actions_init(&actions)
+        posix_spawnattr_init(&attributes)
+        let arguments = command.map { strdup($0) }
+        defer {
+            posix_spawn_file_actions_destroy(&actions)
+            posix_spawnattr_destroy(&attributes)
+            for argument in arguments { free(argument) }
+        }
+        for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0) }
+        if let output { posix_spawn_file_actions_adddup2(&actions, output.number, 1) }
+        var (all, none) = (sigset_t(), sigset_t())
+        sigfillset(&all)
+        sigemptyset(&none)
+        posix_spawnattr_setsigdefault(&attributes, &all)
+        posix_spawnattr_setsigmask(&attributes, &none)
+        // A group of its own lets a timeout end the program's children too, but could not ask for a passphrase.
+        let group = isAtTerminal ? 0 : POSIX_SPAWN_SETPGROUP
+        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | group))
+        var child: pid_t = 0
+        let status = withExtendedLifetime(output) {
+            posix_spawnp(&child, name, &actions, &attributes, arguments + [nil], environ)
+        }
+        guard status == 0 else { throw Failure(SystemError("run '\(name)'", code: status).description) }
+        return child
+    }
+}
