@@ -14,10 +14,12 @@ let layers: KeyValuePairs<String, [String]> = [
     "Store": ["CSQLite", "Embedded", "Records", "Support"],
     "Auth": ["Configuration", "Descriptors", "HTTP", "JSON", "Support"],
     "SocialSync": ["Auth", "Configuration", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "Store", "Support"],
+    "Web": ["Configuration", "Records", "SocialSync", "Store", "Support"],
+    "Authoring": ["Descriptors", "HTTP", "JSON", "Records", "Support"],
     "DemoProviders": ["HTTP", "JSON", "Support"],
     "SocialSyncCLI": [
-        "Auth", "Configuration", "DemoProviders", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "SocialSync",
-        "Store", "Support",
+        "Authoring", "Configuration", "DemoProviders", "Descriptors", "HTTP", "JSON", "Records", "SocialSync", "Store",
+        "Support", "Web",
     ],
 ]
 

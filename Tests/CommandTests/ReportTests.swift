@@ -4,7 +4,7 @@ import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
 
-@testable import SocialSyncCLI
+@testable import SocialSyncWeb
 
 @Suite struct ReportTests {
     private func page(of harness: Harness) throws -> String {

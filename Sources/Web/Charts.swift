@@ -1,0 +1,60 @@
+import SocialSyncStore
+import SocialSyncSupport
+
+/// Charts stretch to any width. Their labels stand outside the drawing, so that they keep their size on a phone.
+enum Chart {
+    static func bars(_ activity: Overview.Activity) -> HTML {
+        let months = activity.months
+        let most = activity.counts.max() ?? 0
+        let step = 100 / Double(months.count)
+        let bars = zip(months, activity.counts).enumerated().map { index, bar -> HTML in
+            // A small month must still be told from an empty one.
+            let height = bar.1 == 0 ? 1.5 : max(4, 100 * Double(bar.1) / Double(most))
+            return """
+                <rect class="\(bar.1 == 0 ? "none" : "bar")" x="\((Double(index) + 0.14) * step)%" y="\(100 - height)%" \
+                width="\(step * 0.72)%" height="\(height)%" rx="2"><title>\(bar.0.monthInWords): \(bar.1.grouped)</title></rect>
+                """
+        }
+        let busiest = activity.counts.lastIndex(of: most).map { months[$0].monthInWords } ?? ""
+        let summary = "in all, with a peak of \(most.grouped) in \(busiest)"
+        return figure(
+            title: activity.network, value: activity.total.grouped, note: summary,
+            drawing: "<svg role=\"img\" aria-label=\"\(activity.total.grouped) \(summary)\">\(bars)</svg>",
+            from: months.first?.monthInWords ?? "", to: months.last?.monthInWords ?? "")
+    }
+
+    /// A figure holds until it next changes, so the line is drawn in steps and runs on to today.
+    static func steps(_ series: Overview.Series, title: String, now: Instant) -> HTML {
+        guard let first = series.points.first, let last = series.points.last else { return "" }
+        let low = series.points.map(\.value).min() ?? first.value
+        let high = series.points.map(\.value).max() ?? first.value
+        let end = max(now, last.day)
+        let span = Double(max(1, (end - first.day).milliseconds))
+        func y(_ value: Double) -> Double { high > low ? 88 - 82 * (value - low) / (high - low) : 50 }
+        let corners = series.points.dropFirst().map { point -> HTML in
+            "H\(100 * Double((point.day - first.day).milliseconds) / span)V\(y(point.value))"
+        }
+        let line: HTML = "M0 \(y(first.value))\(corners)H100"
+        let change = last.value - first.value
+        let range = "from \(first.value.grouped) to \(last.value.grouped)"
+        let scale: HTML =
+            high > low ? "<div class=\"scale\"><span>\(high.grouped)</span><span>\(low.grouped)</span></div>" : ""
+        return figure(
+            title: title, value: last.value.grouped,
+            note: change == 0 ? "no change" : "\(change > 0 ? "up" : "down") \(abs(change).grouped)",
+            drawing: """
+                <svg role="img" aria-label="Over time, \(range)" viewBox="0 0 100 100" preserveAspectRatio="none">\
+                <path class="area" d="\(line)V100H0Z"/><path class="line" d="\(line)"/></svg>\(scale)
+                """, from: first.day.day.dayInWords, to: end.day.dayInWords)
+    }
+
+    private static func figure(title: String, value: String, note: String, drawing: HTML, from: String, to: String)
+        -> HTML
+    {
+        """
+        <figure class="card"><figcaption><h3>\(title)</h3><p><b>\(value)</b> <small>\(note)</small></p></figcaption>
+        <div class="plot">\(drawing)</div><div class="axis"><span>\(from)</span><span>\(to)</span></div></figure>
+
+        """
+    }
+}
