@@ -49,11 +49,7 @@ public final class Engine: Sendable {
     public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
         let start = environment.clock.now
         _ = try Selection(options.only, in: config)
-        let store = try Store(path: config.database)
-        guard let lock = try FileLock(path: Files.resolvingLinks(config.database) + ".lock") else {
-            return SyncReport(wasLockedOut: true)
-        }
-        defer { withExtendedLifetime(lock) {} }
+        guard let store = try Store.lockingForSync(path: config.database) else { return SyncReport(wasLockedOut: true) }
         let plan = try Plan(config: config, rows: store.streamRows(), options: options, start: start)
         var sessions: [AccountSession] = []
         if plan.items.contains(where: { $0.reason != nil }) {

@@ -15,7 +15,7 @@ package final class CredentialFile: Sendable {
         guard Files.exists(path) else { return [:] }
         let pairs = try withDatabase { database in
             try database.rows("SELECT name, value FROM credentials WHERE account = ?", [.text(account)]) {
-                ($0[0].text ?? "", $0[1].text ?? "")
+                ($0["name"].text ?? "", $0["value"].text ?? "")
             }
         }
         return Dictionary(pairs) { first, _ in first }
@@ -28,7 +28,11 @@ package final class CredentialFile: Sendable {
                 for (name, value) in changes {
                     let key = [SQLValue.text(account), .text(name)]
                     if let value {
-                        try database.run("INSERT OR REPLACE INTO credentials VALUES (?, ?, ?)", key + [.text(value)])
+                        try database.run(
+                            """
+                            INSERT INTO credentials (account, name, value) VALUES (?, ?, ?)
+                            ON CONFLICT (account, name) DO UPDATE SET value = excluded.value
+                            """, key + [.text(value)])
                     } else {
                         try database.run("DELETE FROM credentials WHERE account = ? AND name = ?", key)
                     }
@@ -53,9 +57,15 @@ package final class CredentialFile: Sendable {
 
     private func withDatabase<Result: Sendable>(_ body: (Database) throws -> Result) throws -> Result {
         try database.withLock { kept in
-            let database = try kept ?? FileFormat.credentials.open(path)
+            let database = try kept ?? open()
             kept = database
             return try body(database)
         }
+    }
+
+    private func open() throws -> Database {
+        let database = try FileFormat.credentials.connect(to: path)
+        try FileFormat.credentials.prepareForWriting(database)
+        return database
     }
 }

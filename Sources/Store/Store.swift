@@ -3,29 +3,23 @@ import SocialSyncSupport
 
 /// The output database. Its methods write inside the caller's `transaction`.
 package final class Store {
-    /// Declared first, so that its connection closes before the last one, which removes the log.
-    private let checkpointer: Checkpointer
     package let database: Database
+    /// The number of the last migration that the file has had. Only a store for reading can be behind this build.
+    package let version: Int
     private var tables: [Kind: RecordTable] = [:]
     /// Sparse copies already dealt with, such as the author of every post on a page.
     private var recentCopies: [Int: Int] = [:]
     private var recentNetwork = ""
     private var savedSinceIndexing = 0
 
-    package init(_ database: Database) { (self.database, checkpointer) = (database, Checkpointer(path: database.path)) }
-
-    package convenience init(path: String) throws { self.init(try FileFormat.output.open(path)) }
-
-    /// Nil if no sync has run yet.
-    package static func reading(path: String) throws -> Store? {
-        try FileFormat.output.openForReading(path).map(Store.init)
+    init(_ database: Database, version: Int) {
+        self.database = database
+        self.version = version
     }
 
     package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
         do {
-            let result = try database.transaction(body)
-            checkpointer.noteCommit()
-            return result
+            return try database.transaction(body)
         } catch {
             recentCopies = [:]
             throw error
@@ -39,7 +33,6 @@ package final class Store {
         let table = try tables[record.kind] ?? RecordTable(record.kind, in: database)
         tables[record.kind] = table
         let id = try table.save(record, network: network, now: now) { try save($0, network: network, now: now) }
-        checkpointer.noteRecord()
         savedSinceIndexing += 1
         if record.isPartial { recentCopies[record.digest] = id }
         return id

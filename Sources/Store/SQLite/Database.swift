@@ -1,46 +1,58 @@
 import SocialSyncCSQLite
 import SocialSyncSupport
 
-package struct DatabaseError: Error, CustomStringConvertible {
-    package let path: String
-    /// SQLite's own words.
-    package let message: String
-    let code: Int32
-
-    /// The fault lies with the choice of file, not with the moment.
-    package var isWrongFile: Bool {
-        [SQLITE_NOTADB, SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM].contains(code & 0xFF)
-    }
-
-    package var description: String {
-        switch code & 0xFF {
-        case SQLITE_FULL, SQLITE_IOERR:
-            "Cannot write \(path): \(message). Check that its disk has room; the next run goes on from here."
-        case SQLITE_BUSY: "\(path) is locked by another program. End that program's transaction and try again."
-        case SQLITE_NOTADB: "\(path) is not a SQLite database, and was left alone. Set \"database\" to another file."
-        case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM:
-            "Cannot open \(path): \(message). Check the permissions of the file and its folder."
-        default: "\(path): \(message)."
-        }
-    }
-}
-
 /// One SQLite connection, for one thread at a time.
 package final class Database {
+    enum Access {
+        case write, read
+        /// For a file or folder that we may not write to, such as a backup.
+        case readWithoutWriteAccess
+    }
+
     private static let libraryStart: Void = csqlite_disable_memory_statistics()
+    /// 32 MB of 16 KB pages. A checkpoint syncs two files, and copies a page once however often it was changed.
+    private static let pagesBetweenCheckpoints = 2000
 
     package let path: String
+    let role: FileRole
     let handle: OpaquePointer?
     private var statements: [String: Statement] = [:]
+    private var checkpointLock: FileLock?
 
-    package init(path: String, isReadOnly: Bool) throws(DatabaseError) {
+    package convenience init(path: String, isReadOnly: Bool) throws(DatabaseError) {
+        try self.init(path: path, access: isReadOnly ? .read : .write, role: .output)
+    }
+
+    init(path: String, access: Access, role: FileRole) throws(DatabaseError) {
         Self.libraryStart
+        let options = access == .readWithoutWriteAccess ? Self.optionsThatCreateNothing(beside: path) : nil
+        let name = options.map { "file:\(Self.escapedForURI(path))?\($0)" } ?? path
+        var flags = SQLITE_OPEN_NOMUTEX | (access == .write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY)
+        if options != nil { flags |= SQLITE_OPEN_URI }
         var handle: OpaquePointer?
-        let flags = (isReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX
-        let code = sqlite3_open_v2(path, &handle, flags, nil)
-        (self.path, self.handle) = (path, handle)
-        guard code == SQLITE_OK else { throw lastError(of: handle, path: path) }
+        let code = sqlite3_open_v2(name, &handle, flags, nil)
+        self.path = path
+        self.role = role
+        self.handle = handle
+        guard code == SQLITE_OK else { throw lastError }
         sqlite3_busy_timeout(handle, 30_000)
+        sqlite3_wal_autocheckpoint(handle, 0)
+        // In this mode SQLite keeps the log's index in memory, and so needs no -shm file.
+        if options != nil { try execute(script: "PRAGMA locking_mode = EXCLUSIVE") }
+    }
+
+    /// Even a reader needs a -wal and a -shm file, and creates them if they are missing. But if either is missing, no
+    /// program has the database open, so it can be read without them and without locks. Nil if both are there.
+    private static func optionsThatCreateNothing(beside path: String) -> String? {
+        let file = Files.resolvingLinks(path)
+        guard Files.exists(file + "-wal") else { return "immutable=1" }
+        return Files.exists(file + "-shm") ? nil : "vfs=unix-none"
+    }
+
+    /// A slash is escaped too, since two at the start would begin a host's name.
+    private static func escapedForURI(_ path: String) -> String {
+        let escapes: [Unicode.Scalar: String] = ["%": "%25", "?": "%3F", "#": "%23", "/": "%2F"]
+        return path.unicodeScalars.map { escapes[$0] ?? String($0) }.joined()
     }
 
     deinit {
@@ -48,13 +60,29 @@ package final class Database {
         sqlite3_close_v2(handle)
     }
 
+    /// Lets this connection move the write-ahead log into the file after its own commits. No other of ours does.
+    ///
+    /// Many versions of SQLite corrupt the file if a checkpoint begins on a log that is already copied whole, while
+    /// another connection's commit starts that log afresh. That cannot happen to the only connection that checkpoints,
+    /// if it does so straight after its own commit, which nobody has copied. So the connection keeps `lock`, which
+    /// makes it the only one, until it closes. The checkpoint on closing is safe for any connection: SQLite runs it
+    /// only under an exclusive lock, which it gets only if no other has the file open.
+    func startCheckpointing(holding lock: FileLock) throws(DatabaseError) {
+        checkpointLock = lock
+        guard sqlite3_wal_autocheckpoint(handle, Int32(Self.pagesBetweenCheckpoints)) == SQLITE_OK else {
+            throw lastError
+        }
+    }
+
+    var lastError: DatabaseError { DatabaseError(of: handle, path: path, role: role) }
+
     package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
     /// How many rows the last statement wrote.
     package var changes: Int { Int(sqlite3_changes(handle)) }
 
     /// Runs statements that have no parameters.
     package func execute(script: String) throws(DatabaseError) {
-        guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else { throw lastError(of: handle, path: path) }
+        guard sqlite3_exec(handle, script, nil, nil, nil) == SQLITE_OK else { throw lastError }
     }
 
     /// Prepared once and kept.
@@ -92,8 +120,4 @@ package final class Database {
             throw error
         }
     }
-}
-
-func lastError(of handle: OpaquePointer?, path: String) -> DatabaseError {
-    DatabaseError(path: path, message: String(cString: sqlite3_errmsg(handle)), code: sqlite3_extended_errcode(handle))
 }

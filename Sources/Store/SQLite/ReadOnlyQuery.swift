@@ -68,7 +68,7 @@ package struct ReadOnlyQuery {
     }
 
     private static func worded(_ error: DatabaseError, in database: Database) -> any Error {
-        switch error.code & 0xFF {
+        switch error.code {
         case SQLITE_AUTH, SQLITE_READONLY: return refusal
         case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_TOOBIG:
             let advice = advice(for: error.message, in: database) ?? "See '\(Product.name) query --help'."

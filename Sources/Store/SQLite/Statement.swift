@@ -70,6 +70,7 @@ package struct Row {
 package final class Statement {
     let handle: OpaquePointer?
     private let path: String
+    private let role: FileRole
     /// Holds bound text until the next binding, which spares SQLite an allocation for each value.
     private let scratch = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 32 << 10)
 
@@ -83,9 +84,11 @@ package final class Statement {
     init(_ sql: String, in database: Database) throws(DatabaseError) {
         var handle: OpaquePointer?
         guard sqlite3_prepare_v2(database.handle, sql, -1, &handle, nil) == SQLITE_OK else {
-            throw lastError(of: database.handle, path: database.path)
+            throw database.lastError
         }
-        (self.handle, path) = (handle, database.path)
+        self.handle = handle
+        path = database.path
+        role = database.role
     }
 
     deinit {
@@ -107,11 +110,13 @@ package final class Statement {
         return try step() ? read(Row(handle: handle, columns: columns)) : nil
     }
 
+    private var lastError: DatabaseError { DatabaseError(of: sqlite3_db_handle(handle), path: path, role: role) }
+
     private func step() throws(DatabaseError) -> Bool {
         switch sqlite3_step(handle) {
         case SQLITE_ROW: return true
         case SQLITE_DONE: return false
-        default: throw lastError(of: sqlite3_db_handle(handle), path: path)
+        default: throw lastError
         }
     }
 
@@ -136,7 +141,7 @@ package final class Statement {
             case .utf8(let bytes): code = bytes.withUnsafeBufferPointer(bind)
             case .blob(let bytes): code = csqlite_bind_copied_blob(handle, index, bytes, Int32(clamping: bytes.count))
             }
-            guard code == SQLITE_OK else { throw lastError(of: sqlite3_db_handle(handle), path: path) }
+            guard code == SQLITE_OK else { throw lastError }
         }
     }
 }

@@ -1,0 +1,61 @@
+import SocialSyncSupport
+
+/// The three ways to open the output database.
+///
+/// Two rules hold for all of them. Only the holder of the sync lock migrates the file, because a sync of an older
+/// release may still be writing to it. And only that holder checkpoints: see `Database.startCheckpointing`.
+extension Store {
+    /// How long a short write waits for the holder of the lock to migrate the file, or to let go of it.
+    private static let migrationPatience = Duration.minutes(2)
+
+    /// For a sync. The store holds the sync lock for as long as it lives. Nil if another sync holds it.
+    package static func lockingForSync(path: String) throws -> Store? {
+        // Connecting writes nothing, and refuses a file that is not ours before a lock file is put beside it.
+        let database = try FileFormat.output.connect(to: path)
+        guard let lock = try syncLock(of: path) else { return nil }
+        try database.startCheckpointing(holding: lock)
+        try FileFormat.output.prepareForWriting(database)
+        return Store(database, version: FileFormat.output.version)
+    }
+
+    /// For a short write, such as a login's, which a running sync neither stops nor suffers from.
+    package convenience init(path: String) throws { try self.init(path: path, patience: Self.migrationPatience) }
+
+    package convenience init(path: String, patience: Duration) throws {
+        let format = FileFormat.output
+        let database = try format.connect(to: path)
+        let deadline = ContinuousClock.now + patience
+        var lock: FileLock?
+        while lock == nil, try format.storedVersion(of: database) < format.version {
+            lock = try Self.syncLock(of: path, patience: min(patience, .milliseconds(50)))
+            guard lock != nil || ContinuousClock.now < deadline else {
+                throw Failure("\(path) needs an upgrade, but a sync is using it. Try again when that sync has ended.")
+            }
+        }
+        try withExtendedLifetime(lock) { try format.prepareForWriting(database) }
+        self.init(database, version: format.version)
+    }
+
+    /// For reading only. Nil if no sync has run yet.
+    ///
+    /// A file of an older release is migrated if it can be locked and written. Otherwise it is read as it is, so a
+    /// query that needs a newer table or column must ask `version` first.
+    package static func reading(path: String) throws -> Store? {
+        guard Files.exists(path) else { return nil }
+        let format = FileFormat.output
+        let canWrite = FileFormat.canWrite(path)
+        let database = try Database(path: path, access: canWrite ? .read : .readWithoutWriteAccess, role: .output)
+        let found = try format.storedVersion(of: database)
+        if found == 0 { return nil }
+        if found < format.version, canWrite {
+            // A full disk or another program's transaction is no reason not to read. The next sync reports it.
+            _ = try? lockingForSync(path: path)
+        }
+        return Store(database, version: try format.storedVersion(of: database))
+    }
+
+    /// It lies beside the file itself, so that every link to one database leads to one lock.
+    private static func syncLock(of path: String, patience: Duration = .zero) throws -> FileLock? {
+        try FileLock(path: Files.resolvingLinks(path) + ".lock", patience: patience)
+    }
+}
