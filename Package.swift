@@ -78,8 +78,10 @@ let tests: [Target] = [
     .testTarget(name: "ProviderTests", dependencies: dependencies(rig + ["DemoProviders"])),
     .testTarget(name: "CommandTests", dependencies: dependencies(rig + ["SocialSyncCLI"])),
     .testTarget(name: "PluginTests", dependencies: dependencies(rig + ["PluginExample"])),
-    // Without package access it sees only what a program outside this package would.
+    .testTarget(name: "ReleaseTests", dependencies: dependencies(rig + ["ReleasedClient"]), exclude: ["Released"]),
+    // Without package access they see only what a program outside this package would.
     helper("PluginExample", uses: ["SocialSync"], packageAccess: false),
+    helper("ReleasedClient", uses: ["SocialSync"], packageAccess: false),
     helper("TestSupport", uses: ["SocialSync"]),
     helper("Simulation", uses: rig),
     helper("FuzzChecks", uses: ["Descriptors"]),

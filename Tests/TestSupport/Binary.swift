@@ -9,7 +9,10 @@ package final class Binary {
         package let errors: String
     }
 
-    package static let path = Paths.folder(of: CurrentProcess.executable) + "/socialsync"
+    /// `SOCIALSYNC_BINARY` names another build, such as a released one.
+    package static let path =
+        ProcessInfo.processInfo.environment["SOCIALSYNC_BINARY"]
+        ?? Paths.folder(of: CurrentProcess.executable) + "/socialsync"
 
     private let process = Process()
     private let input = Pipe()
