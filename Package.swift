@@ -4,7 +4,7 @@ import PackageDescription
 /// The product's layers, lowest first: a folder under `Sources`, and the layers that its files import.
 /// `scripts/check-imports` holds each list to the source.
 let layers: KeyValuePairs<String, [String]> = [
-    "Support": [],
+    "Support": ["CCurl", "CLibc"],
     "JSON": ["Support"],
     "HTTP": ["CCurl", "Support"],
     "Records": ["Support"],
@@ -38,6 +38,7 @@ func dependencies(_ folders: [String]) -> [Target.Dependency] {
 let curl: [LinkerSetting] = [
     .linkedLibrary(":libcurl.so.4", .when(platforms: [.linux])),
     .linkedLibrary("curl", .when(platforms: [.macOS])),
+    .linkedLibrary("iconv", .when(platforms: [.macOS])),
 ]
 
 let product: [Target] = layers.map { folder, imports in
@@ -53,6 +54,7 @@ let product: [Target] = layers.map { folder, imports in
 
 let foundations: [Target] = [
     .systemLibrary(name: module("CCurl"), path: "Sources/CCurl"),
+    .systemLibrary(name: module("CLibc"), path: "Sources/CLibc"),
     .systemLibrary(
         name: module("CSQLite"), path: "Sources/CSQLite", providers: [.apt(["libsqlite3-dev"]), .yum(["sqlite-devel"])]),
     .executableTarget(name: module("EmbedTool"), path: "Sources/EmbedTool"),

@@ -18,10 +18,13 @@ package struct AuthEnvironment: Sendable {
         transport: any Transport, clock: any WallClock, randomness: any Randomness, credentials: any CredentialStore,
         timeout: Duration, secretTimeout: Duration, deadline: Instant = .distantFuture
     ) {
-        (self.transport, self.clock, self.randomness) = (transport, clock, randomness)
-        (self.credentials, self.timeout, longestCommand, self.deadline) = (
-            credentials, timeout, secretTimeout, deadline
-        )
+        self.transport = transport
+        self.clock = clock
+        self.randomness = randomness
+        self.credentials = credentials
+        self.timeout = timeout
+        longestCommand = secretTimeout
+        self.deadline = deadline
     }
 
     /// How long a command that starts now may take.

@@ -19,15 +19,15 @@ extension Response {
         var status = 200
         var headers = Headers()
         while rest.starts(with: "HTTP/".utf8) {
-            guard let code = takeLine().split(separator: " ").dropFirst().first.flatMap({ Int($0) }) else {
+            var lines: [String] = []
+            while let line = takeLine().nonEmpty { lines.append(line) }
+            let head = MessageHead(lines: lines)
+            guard let code = head.status else {
                 throw Failure("\(path) starts like an HTTP reply, but has no status. Save it again with 'curl -i'.")
             }
             status = code
-            headers = Headers()
-            while let (name, value) = takeLine().nonEmpty?.cut(at: ":") {
-                headers[name] = [headers[name], value?.trimmed].compactMap(\.self).joined(separator: ", ")
-            }
+            headers = head.headers
         }
-        self.init(status: status, headers: headers, body: Array(rest))
+        self = try Response(status: status, headers: headers, body: Array(rest)).inUTF8()
     }
 }

@@ -1,4 +1,5 @@
 #include <stddef.h>
+#include <time.h>
 
 #if __has_include(<curl/curl.h>)
 #include <curl/curl.h>
@@ -6,6 +7,8 @@
 // The few parts of libcurl's stable ABI that we use, so that no -dev package is needed.
 typedef void CURL;
 typedef int CURLoption;
+typedef struct Curl_URL CURLU;
+typedef int CURLUPart;
 struct curl_slist;
 int curl_global_init(long flags);
 CURL *curl_easy_init(void);
@@ -16,6 +19,13 @@ int curl_easy_perform(CURL *handle);
 const char *curl_easy_strerror(int code);
 struct curl_slist *curl_slist_append(struct curl_slist *list, const char *line);
 void curl_slist_free_all(struct curl_slist *list);
+time_t curl_getdate(const char *text, const time_t *unused);
+char *curl_easy_unescape(CURL *unused, const char *text, int length, int *result_length);
+CURLU *curl_url(void);
+int curl_url_set(CURLU *url, CURLUPart part, const char *text, unsigned int flags);
+int curl_url_get(CURLU *url, CURLUPart part, char **text, unsigned int flags);
+void curl_url_cleanup(CURLU *url);
+void curl_free(void *memory);
 #endif
 
 // These wrappers give Swift the same types with either header, and reach the variadic curl_easy_setopt.
@@ -30,6 +40,15 @@ static inline int ccurl_perform(void *handle) { return (int)curl_easy_perform(ha
 static inline const char *ccurl_describe(int code) { return curl_easy_strerror(code); }
 static inline void *ccurl_append(void *list, const char *line) { return curl_slist_append(list, line); }
 static inline void ccurl_free_list(void *list) { curl_slist_free_all(list); }
+
+static inline int ccurl_url_set(CURLU *url, int part, const char *text, unsigned int flags) {
+    return (int)curl_url_set(url, (CURLUPart)part, text, flags);
+}
+static inline char *ccurl_url_get(CURLU *url, int part) {
+    char *text = NULL;
+    curl_url_get(url, (CURLUPart)part, &text, 0);
+    return text;
+}
 
 static inline void ccurl_set_number(void *handle, int option, long value) {
     curl_easy_setopt(handle, (CURLoption)option, value);

@@ -84,11 +84,15 @@ package enum SecretSource: Sendable, CustomStringConvertible {
         }
         guard let section = field.section(.secret) else { return nil }
         if section.fields.count != 1 { field.report("a secret is text, or has one of 'env', 'file' and 'command'.") }
-        guard
-            let source = section["env"]?.text().map(Self.environment) ?? section["file"]?.path().map(Self.file)
-                ?? section["command"]?.command().map(Self.command)
-        else { return nil }
-        self = source
+        if let variable = section["env"]?.text() {
+            self = .environment(variable)
+        } else if let path = section["file"]?.path() {
+            self = .file(path)
+        } else if let command = section["command"]?.command() {
+            self = .command(command)
+        } else {
+            return nil
+        }
     }
 }
 

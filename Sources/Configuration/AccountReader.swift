@@ -18,7 +18,9 @@ struct AccountReader {
             let id = section.required("provider")?.name(from: catalog.ids, noun: "provider"),
             let descriptor = try catalog.descriptor(id)
         else { return nil }
-        (self.name, self.section, self.descriptor) = (name, section, descriptor)
+        self.name = name
+        self.section = section
+        self.descriptor = descriptor
     }
 
     func account() -> Account? {
@@ -30,19 +32,20 @@ struct AccountReader {
         for variable in scheme?.requiredVars ?? [] where names["vars.\(variable)"]?.nonEmpty == nil {
             reportMissing("vars.\(variable)", at: section.field)
         }
-        let ((streams, identity), secrets) = (streams(names: names, scheme: scheme), secrets())
+        let (streams, identity) = streams(names: names, scheme: scheme)
+        let secrets = secrets()
         let origin = section["origin"].flatMap(origin)
         let allowsHTTP = section["allow_http"]?.bool() ?? false
         let grant = section["grant"]?.name(from: scheme?.settings.grants ?? [], noun: "grant")
         guard require(descriptor.commonNames, in: names, at: section.field) else { return nil }
         let scope = Scope(names: names)
-        guard
-            let declared = (scheme?.baseURL ?? descriptor.baseURL).render(in: scope, for: .request).flatMap(
-                WebAddress.init),
+        let baseTemplate = scheme?.baseURL ?? descriptor.baseURL
+        guard let declared = baseTemplate.render(in: scope, for: .request).flatMap(WebAddress.init),
             let network = section["network"]?.text()?.nonEmpty ?? descriptor.network.render(in: scope)
         else {
-            return (section["vars"] ?? section.field).refuse(
-                "these vars make no address. Give a server as its host name.")
+            return (section["vars"] ?? section.field).refuseAddress(
+                "these vars make no address. Give a server as its host name.",
+                madeOf: baseTemplate.names.compactMap { names[$0] })
         }
         let baseURL = origin.map(declared.moved) ?? declared
         if !baseURL.isSecure, !allowsHTTP { (section["origin"] ?? section.field).report(baseURL.insecurityComplaint) }
@@ -81,8 +84,9 @@ struct AccountReader {
         if let address = field.text().flatMap({ WebAddress($0.trimmed) }), address.path == "/", address.query.isEmpty {
             return address
         }
-        return field.refuse(
-            "expected a scheme, host and port with no path, such as \"https://gateway.example.org:8443\".")
+        return field.refuseAddress(
+            "expected a scheme, host and port with no path, such as \"https://gateway.example.org:8443\".",
+            madeOf: [field.node.text ?? ""])
     }
 
     private func applyingVars(_ vars: Field?, to names: [String: String], scheme: AuthDefinition?) -> [String: String] {

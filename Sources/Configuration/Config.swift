@@ -22,6 +22,8 @@ package struct Config: Sendable {
     package internal(set) var shard: Shard?
     /// The names of the accounts that other shards hold.
     var accountsElsewhere: [String] = []
+    /// The mistakes that the config and its accounts' descriptors are used in spite of.
+    package private(set) var warnings: [Problem] = []
 
     package var credentials: String { Paths.droppingExtension(database) + ".credentials" }
 
@@ -44,6 +46,7 @@ package struct Config: Sendable {
         guard let section = try source.root().section(.config) else { throw InvalidFile(problems: source.problems) }
         var config = Config(section, path: source.file)
         var descriptorProblems: [Problem] = []
+        var brokenFiles: Set<String?> = []
         if let auth {
             let catalog = Catalog(folders: config.providerFolders, auth: auth, preferring: chosen)
             for (name, field) in section.required("accounts")?.members() ?? [] where field.isIdentifier(name) {
@@ -51,12 +54,16 @@ package struct Config: Sendable {
                     let account = try AccountReader(name: name, field: field, catalog: catalog)?.account()
                     if let account { config.accounts.append(account) }
                 } catch {
-                    descriptorProblems += error.problems.filter { !descriptorProblems.contains($0) }
+                    if brokenFiles.insert(error.problems.first?.file).inserted { descriptorProblems += error.problems }
                 }
             }
         }
         let problems = source.problems + descriptorProblems
-        guard problems.isEmpty else { throw InvalidFile(problems: problems) }
+        // A warning may explain a problem, as a missing folder does an unknown provider.
+        guard problems.isEmpty else { throw InvalidFile(problems: problems + source.warnings) }
+        var seen: Set<String> = []
+        let descriptors = config.accounts.map(\.descriptor).filter { seen.insert($0.id).inserted }
+        config.warnings = source.warnings + descriptors.flatMap(\.warnings)
         return config
     }
 
@@ -66,7 +73,7 @@ package struct Config: Sendable {
         accountNames = section["accounts"]?.node.members.map(\.name) ?? []
         database = section["database"]?.path() ?? Paths.absolute("social.db", from: folder)
         providerFolders =
-            section["provider_dirs"]?.list().compactMap { $0.path() } ?? [Paths.absolute("providers", from: folder)]
+            section["provider_dirs"]?.list().compactMap { $0.folder() } ?? [Paths.absolute("providers", from: folder)]
         if credentials == database {
             section["database"]?.report("that name is kept for the credentials. End it in .db.")
         }
@@ -100,11 +107,19 @@ extension Field {
         return Paths.absolute(text, from: Paths.folder(of: source.file))
     }
 
+    /// The path of a folder that should be there.
+    fileprivate func folder() -> String? {
+        guard let path = path() else { return nil }
+        if !Files.isFolder(path) { warn("there is no folder \(path). Correct the path, or take it out.") }
+        return path
+    }
+
     /// A program and its arguments.
     func command() -> [String]? {
         guard node.kind == .array, let program = list().first, let name = program.text() else {
             return refuse("expected a program and its arguments as a list, such as [\"pass\", \"show\", \"name\"].")
         }
-        return [(name.contains("/") ? program.path() : nil) ?? name] + texts().dropFirst()
+        let path = name.contains("/") ? program.path() : nil
+        return [path ?? name] + texts().dropFirst()
     }
 }

@@ -12,7 +12,9 @@ package struct ConfigEditor {
     package init(file: String, bytes: [UInt8]) throws(InvalidFile) {
         let isBlank = SavedText.utf8(from: bytes).allSatisfy(\.isSpace)
         let source = Source(file: file, bytes: isBlank ? "{}\n".bytes : bytes)
-        (saved, text, root) = (bytes, source.text, try source.root())
+        saved = bytes
+        text = source.text
+        root = try source.root()
         _ = root.section(.config)?["accounts"]?.members()
         guard source.problems.isEmpty else { throw InvalidFile(problems: source.problems) }
     }
@@ -33,18 +35,20 @@ package struct ConfigEditor {
     }
 
     private func appending(_ value: JSONValue, named name: String, to object: JSONNode) -> [UInt8] {
-        let (brace, last) = (object.range.upperBound - 1, object.members.last)
+        let brace = object.range.upperBound - 1
+        let last = object.members.last
         let outer = indent(at: object.range.lowerBound)
-        let inner = last.map { indent(at: $0.key.range.lowerBound) }.flatMap { $0 == outer ? nil : $0 } ?? outer + step
+        let lastIndent = last.map { indent(at: $0.key.range.lowerBound) } ?? outer
+        let inner = lastIndent == outer ? outer + step : lastIndent
         // After any comment that follows the last member.
         let place = (text[..<brace].lastIndex { !$0.isSpace } ?? brace) + 1
         let isBraceAlone = text[place..<brace].contains(where: Self.endsLine)
-        let member = lineEnd + inner + "\(JSONValue.string(name).text): ".bytes + laidOut(value, at: inner)
+        var member = lineEnd + inner + "\(JSONValue.string(name).text): ".bytes + laidOut(value, at: inner)
         let hasTrailingComma = last.map { hasComma(text[$0.value.range.upperBound..<brace]) } ?? false
+        if hasTrailingComma { member += ",".bytes }
+        if !isBraceAlone { member += lineEnd + outer }
         var edited = text
-        edited.replaceSubrange(
-            place..<(isBraceAlone ? place : brace),
-            with: member + (hasTrailingComma ? ",".bytes : []) + (isBraceAlone ? [] : lineEnd + outer))
+        edited.replaceSubrange(place..<(isBraceAlone ? place : brace), with: member)
         if let last, !hasTrailingComma { edited.insert(UInt8(ascii: ","), at: last.value.range.upperBound) }
         return edited
     }

@@ -15,7 +15,8 @@ package struct Shard: Equatable, Sendable, CustomStringConvertible {
         guard let index = Int(first), let count = second.flatMap({ Int($0) }), (1...Self.largestCount).contains(count),
             (0..<count).contains(index)
         else { return nil }
-        (self.index, self.count) = (index, count)
+        self.index = index
+        self.count = count
     }
 
     /// Rendezvous hashing: the shard that scores highest for the name wins, so a new shard takes accounts from the
@@ -29,7 +30,8 @@ package struct Shard: Equatable, Sendable, CustomStringConvertible {
             score.add(0)
             return score.value
         }
-        (index, self.count) = (scores.indices.max { scores[$0] < scores[$1] } ?? 0, count)
+        index = scores.indices.max { scores[$0] < scores[$1] } ?? 0
+        self.count = count
     }
 
     package var description: String { "\(index)/\(count)" }
@@ -40,7 +42,8 @@ extension Config {
     package mutating func narrow(to shard: Shard) {
         let stem = Paths.droppingExtension(database)
         database = "\(stem).shard-\(shard.index)" + (database.dropFirst(stem.count).nonEmpty ?? ".db")
-        (self.shard, shardCount) = (shard, shard.count)
+        self.shard = shard
+        shardCount = shard.count
         accountsElsewhere = accounts.map(\.name).filter { Shard(holding: $0, of: shard.count) != shard }
         let others = Set(accountsElsewhere)
         accounts.removeAll { others.contains($0.name) }

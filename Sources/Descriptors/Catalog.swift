@@ -37,9 +37,8 @@ package final class Catalog {
         // Of two files with one id, such as a descriptor and a spare copy, the one named after it wins.
         let named = own.filter { $0.path.map { Self.stem(of: $0) } == $0.id }
         var seen: Set<String> = []
-        listings = ((chosen.map { [$0] } ?? []) + named + own + builtIn).filter { seen.insert($0.id).inserted }.sorted {
-            $0.id < $1.id
-        }
+        let byPrecedence = [chosen].compactMap(\.self) + named + own + builtIn
+        listings = byPrecedence.filter { seen.insert($0.id).inserted }.sorted { $0.id < $1.id }
         self.auth = auth
     }
 

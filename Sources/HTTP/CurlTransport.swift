@@ -55,10 +55,20 @@ private enum Option: Int32 {
     case beforeRequestFunction = 20312
 }
 
+/// The values of the `CURLE_` constants that get words of their own.
+private enum Outcome: Int32 {
+    case ok = 0
+    case partialFile = 18
+    case operationTimedOut = 28
+    case peerFailedVerification = 60
+    case badCACertificateFile = 77
+}
+
 /// Used by one thread at a time: the transport takes it out of the idle list for each request.
 private final class CurlHandle: @unchecked Sendable {
     private static let libraryStart: Void = ccurl_start()
     private let handle: UnsafeMutableRawPointer
+    private let trustedCertificates = CurrentProcess.variable("SSL_CERT_FILE")?.nonEmpty
 
     init?() {
         Self.libraryStart
@@ -82,23 +92,26 @@ private final class CurlHandle: @unchecked Sendable {
         let host = request.url.host
         if let excess = reply.excess { throw TransportError(.permanent, "\(host) sent \(excess)") }
         let cause = String(cString: ccurl_describe(code))
-        switch code {
+        switch Outcome(rawValue: code) {
         // libcurl's own second try has the nonce of the first, so a refusal of it says nothing about the credentials.
-        case 0 where reply.timesSent > 1 && [400, 401].contains(reply.response.status):
+        case .ok where reply.timesSent > 1 && [400, 401].contains(reply.response.status):
             throw TransportError(.network, "\(host) closed the connection before it answered")
-        case 0 where reply.hasWholeHead: return reply.response
-        case 0: throw TransportError(.network, "\(host) closed the connection in the middle of its headers")
-        case 18: throw TransportError(.network, "\(host) closed the connection in the middle of its reply")
-        case 28: throw TransportError(.timedOut, "\(host) did not answer in full within \(timeout.brief)")
-        case 60:
+        case .ok where reply.hasWholeHead: return reply.response
+        case .ok: throw TransportError(.network, "\(host) closed the connection in the middle of its headers")
+        case .partialFile: throw TransportError(.network, "\(host) closed the connection in the middle of its reply")
+        case .operationTimedOut:
+            throw TransportError(.timedOut, "\(host) did not answer in full within \(timeout.brief)")
+        case .peerFailedVerification:
             throw TransportError(
                 .permanent,
                 "the certificate of \(host) is expired, for another name or from an unknown authority. "
                     + "To trust a private authority, name its file in SSL_CERT_FILE")
-        case 77:
+        case .badCACertificateFile:
             throw TransportError(
                 .permanent, "the trusted certificates cannot be read. Check SSL_CERT_FILE, or install ca-certificates")
-        default: throw TransportError(.network, "the request to \(host) failed (\(cause))")
+        case nil:
+            if let shortage = CurrentProcess.shortage { throw TransportError(.network, shortage.description) }
+            throw TransportError(.network, "the request to \(host) failed (\(cause))")
         }
     }
 
@@ -106,8 +119,10 @@ private final class CurlHandle: @unchecked Sendable {
         var headers = request.headers
         headers["User-Agent"] = headers["User-Agent"] ?? Product.userAgent
         // To libcurl, `Name;` is an empty header, and `Name:` leaves out one that it would add itself.
-        return headers.fields.map { $0.value.isEmpty ? "\($0.name);" : "\($0.name): \($0.value)" } + ["Expect:"]
-            + (headers["Content-Type"] == nil ? ["Content-Type:"] : [])
+        var lines = headers.map { $0.value.isEmpty ? "\($0.name);" : "\($0.name): \($0.value)" }
+        lines.append("Expect:")
+        if headers["Content-Type"] == nil { lines.append("Content-Type:") }
+        return lines
     }
 
     private func configure(for request: Request, timeout: Duration) {
@@ -119,7 +134,7 @@ private final class CurlHandle: @unchecked Sendable {
         set(.timeoutMilliseconds, max(1, timeout.milliseconds))
         set(.acceptEncoding, "")
         if request.url.isLoopback { set(.noProxy, "*") }
-        if let bundle = CurrentProcess.variable("SSL_CERT_FILE")?.nonEmpty { set(.caInfo, bundle) }
+        if let trustedCertificates { set(.caInfo, trustedCertificates) }
         guard request.method != "GET" else { return }
         // libcurl sends a request again when a reused connection dies, which would spend a refresh token twice.
         set(.freshConnect, 1)
@@ -160,6 +175,7 @@ private final class ReplyCollector {
     var excess: String?
     var timesSent = 0
     private var headSize = 0
+    private var headLines: [String] = []
 
     static func at(_ context: UnsafeMutableRawPointer?) -> ReplyCollector? {
         context.map { Unmanaged<ReplyCollector>.fromOpaque($0).takeUnretainedValue() }
@@ -170,18 +186,17 @@ private final class ReplyCollector {
         guard headSize <= Self.headLimit else { return refuse("headers of over 256 KB") }
         // What follows the final head is trailers.
         if hasWholeHead { return bytes.count }
-        let line = String(utf8: bytes)
-        if line.hasPrefix("HTTP/") {
-            response = Response(status: Int(line.cut(at: " ").after?.prefix(3) ?? "") ?? 0)
-        } else if bytes.starts(with: " ".utf8) || bytes.starts(with: "\t".utf8) {
-            response.headers.continueLastField(with: line)
-        } else if bytes.allSatisfy(\.isSpace) {
-            hasWholeHead = response.status >= 200
-            let length = response.headers["Content-Length"].flatMap { Int($0) } ?? 0
-            response.body.reserveCapacity(min(max(0, length), CurlTransport.bodyLimit))
-        } else {
-            response.headers.add(line: line)
+        guard bytes.allSatisfy({ $0 == "\r" || $0 == "\n" }) else {
+            headLines.append(String(utf8: bytes))
+            return bytes.count
         }
+        // libcurl has a parser of its own for the fields only from 7.83 on, which Ubuntu 22.04 lacks.
+        let head = MessageHead(lines: headLines)
+        headLines = []
+        response = Response(status: head.status ?? 0, headers: head.headers)
+        hasWholeHead = response.status >= 200
+        let length = response.headers["Content-Length"].flatMap { Int($0) } ?? 0
+        response.body.reserveCapacity(min(max(0, length), CurlTransport.bodyLimit))
         return bytes.count
     }
 

@@ -1,8 +1,15 @@
 import SocialSyncSupport
 
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 /// An absolute `http` or `https` URL. Its path and query stay encoded as they came, so a provider's link is never
 /// encoded twice.
 public struct WebAddress: Hashable, Sendable, CustomStringConvertible {
+    /// `http` or `https`.
     public private(set) var scheme: String
     /// In lower case. An IPv6 address keeps its brackets.
     public private(set) var host: String
@@ -15,42 +22,40 @@ public struct WebAddress: Hashable, Sendable, CustomStringConvertible {
 
     /// Escapes bytes that may not stand in a URL and drops a fragment. Nil for a URL with a user name in it.
     public init?(_ text: String) {
-        let (scheme, afterScheme) = text.cut(at: "#").before.cut(at: ":")
-        self.scheme = scheme.lowercased()
-        guard ["http", "https"].contains(self.scheme), let rest = afterScheme?.bytes, rest.starts(with: "//".utf8)
+        let escaped = text.cut(at: "#").before.escapingIllegalURLBytes
+        guard let parsed = CurlURL(escaped), parsed[.user] == nil, let scheme = parsed[.scheme],
+            let defaultPort = ["http": 80, "https": 443][scheme], let host = Self.host(writtenIn: escaped)
         else { return nil }
-        let authority = rest.dropFirst(2).prefix { $0 != "/" && $0 != "?" }
-        guard let (host, port) = Self.hostAndPort(String(utf8: authority).lowercased()) else { return nil }
+        let port = parsed[.port].flatMap { Int($0) }
+        self.scheme = scheme
         self.host = host
-        self.port = port == (self.scheme == "http" ? 80 : 443) ? nil : port
-        let (path, query) = String(utf8: rest[authority.endIndex...]).escapingIllegalURLBytes.cut(at: "?")
-        self.path = path.nonEmpty ?? "/"
-        self.query = query ?? ""
+        self.port = port == defaultPort ? nil : port
+        path = parsed[.path] ?? "/"
+        query = parsed[.query] ?? ""
     }
 
-    private static func hostAndPort(_ authority: String) -> (String, Int?)? {
-        let bytes = authority.bytes
-        let name: ArraySlice<UInt8>
-        if bytes.first == UInt8(ascii: "["), let close = bytes.firstIndex(of: UInt8(ascii: "]")) {
-            name = bytes[...close]
-            guard close > 2, bytes[1..<close].allSatisfy({ $0.hexValue != nil || $0 == ":" || $0 == "." }) else {
-                return nil
-            }
-        } else {
-            name = bytes.prefix { $0.isLetter || $0.isDigit || "-._".utf8.contains($0) }
-        }
-        let rest = bytes[name.endIndex...]
-        guard !name.isEmpty else { return nil }
-        if rest.isEmpty || rest.elementsEqual(":".utf8) { return (String(utf8: name), nil) }
-        guard rest.first == UInt8(ascii: ":"), rest.dropFirst().allSatisfy(\.isDigit),
-            let port = UInt16(String(utf8: rest.dropFirst()))
-        else { return nil }
-        return (String(utf8: name), Int(port))
+    /// Nil unless it is an absolute `http` or `https` URL with no user name in it.
+    public init?(url: URL) { self.init(url.absoluteString) }
+
+    /// libcurl respells numeric addresses and decodes escapes in a name. Stored tokens are bound to the host as it was
+    /// written, so that spelling is kept, and an escape is refused.
+    private static func host(writtenIn url: String) -> String? {
+        guard let rest = url.cut(at: ":").after?.utf8, rest.starts(with: "//".utf8) else { return nil }
+        let authority = String(utf8: rest.dropFirst(2).prefix { $0 != "/" && $0 != "?" }).lowercased()
+        let host = authority.hasPrefix("[") ? authority.cut(at: "]").before + "]" : authority.cut(at: ":").before
+        return host.utf8.allSatisfy { $0.isLetter || $0.isDigit || "-._[:]".utf8.contains($0) } ? host.nonEmpty : nil
+    }
+
+    /// The address as Foundation's `URL`, in which brackets are escaped. Nil if a `%` in it starts no escape.
+    public var url: URL? {
+        let target = description.dropFirst(origin.count).replacing(scalars: ["[": "%5B", "]": "%5D"])
+        return URL(string: origin + target, encodingInvalidCharacters: false)
     }
 
     /// Such as `https://example.org:8443`.
     public var origin: String { "\(scheme)://\(host)\(port.map { ":\($0)" } ?? "")" }
 
+    /// The whole address, as it is sent.
     public var description: String { origin + path + (query.isEmpty ? "" : "?" + query) }
 
     /// A query parameter, decoded. Writing replaces every parameter of that name and leaves the others' bytes alone.
@@ -79,33 +84,28 @@ public struct WebAddress: Hashable, Sendable, CustomStringConvertible {
     /// The same path and query at another origin.
     package func moved(to origin: WebAddress) -> WebAddress {
         var moved = origin
-        (moved.path, moved.query) = (path, query)
+        moved.path = path
+        moved.query = query
         return moved
     }
 
     /// Resolves a link or a redirect against this address (RFC 3986 section 5.2).
     package func resolving(_ link: String) -> WebAddress? {
-        let link = link.trimmed.cut(at: "#").before
-        let (linkPath, linkQuery) = link.escapingIllegalURLBytes.cut(at: "?")
-        if linkPath.prefix(while: { $0 != "/" }).contains(":") { return WebAddress(link)?.removingDotSegments }
-        if linkPath.hasPrefix("//") { return WebAddress("\(scheme):\(link)")?.removingDotSegments }
+        let link = link.trimmed.cut(at: "#").before.escapingIllegalURLBytes
+        let (linkPath, linkQuery) = link.cut(at: "?")
         var resolved = self
-        resolved.query = linkQuery ?? (linkPath.isEmpty ? query : "")
-        if linkPath.isEmpty { return resolved }
-        let folder = path[...(path.lastIndex(of: "/") ?? path.startIndex)]
-        resolved.path = linkPath.hasPrefix("/") ? linkPath : folder + linkPath
-        return resolved.removingDotSegments
-    }
-
-    private var removingDotSegments: WebAddress {
-        let segments = path.split(separator: "/", omittingEmptySubsequences: false).dropFirst()
-        var kept: [Substring] = []
-        for segment in segments where segment != "." {
-            if segment == ".." { _ = kept.popLast() } else { kept.append(segment) }
+        if linkPath.isEmpty {
+            resolved.query = linkQuery ?? query
+            return resolved
         }
-        if segments.last == "." || segments.last == ".." { kept.append("") }
-        var result = self
-        result.path = "/" + kept.joined(separator: "/")
-        return result
+        let hasScheme = linkPath.cut(at: "/").before.contains(":")
+        if hasScheme || linkPath.hasPrefix("//") {
+            guard let elsewhere = WebAddress(hasScheme ? link : "\(scheme):\(link)") else { return nil }
+            resolved = elsewhere
+        }
+        guard let parsed = CurlURL(origin + path), parsed.follow(linkPath) else { return nil }
+        resolved.path = parsed[.path] ?? "/"
+        resolved.query = linkQuery ?? ""
+        return resolved
     }
 }

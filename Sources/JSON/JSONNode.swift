@@ -19,9 +19,8 @@ package struct JSONNode: Sendable {
 
     /// Invalid UTF-8 becomes U+FFFD. With `relaxed`, comments and trailing commas pass.
     package init(parsing bytes: [UInt8], relaxed: Bool = false) throws(JSONError) {
-        let scan = try Scanner.scan(bytes, relaxed: relaxed)
-        let valid = scan.isValidUTF8 ? bytes : String(utf8: bytes).bytes
-        let tokens = scan.isValidUTF8 ? scan.tokens : try Scanner.scan(valid, relaxed: relaxed).tokens
+        let valid = String(utf8: bytes).bytes
+        let tokens = try Scanner.scan(valid, relaxed: relaxed)
         self.init(document: JSONDocument(bytes: valid, tokens: tokens), index: 0)
     }
 
@@ -72,7 +71,8 @@ package struct JSONNode: Sendable {
     }
 
     private var children: [JSONNode] {
-        var (result, position) = ([JSONNode](), index + 1)
+        var result = [JSONNode]()
+        var position = index + 1
         while position < token.next {
             result.append(JSONNode(document: document, index: position))
             position = Int(document.tokens[position].next)
@@ -83,9 +83,14 @@ package struct JSONNode: Sendable {
 
 extension Int {
     package init?(wholeNumber text: String) {
+        if let exact = Int(text) {
+            self = exact
+            return
+        }
         // From 2^53 on, a Double would round the number to a neighbour.
-        guard let value = Int(text) ?? Double(decimal: text).flatMap({ abs($0) < 0x1p53 ? Int(exactly: $0) : nil })
-        else { return nil }
+        guard let decimal = Double(decimal: text), abs(decimal) < 0x1p53, let value = Int(exactly: decimal) else {
+            return nil
+        }
         self = value
     }
 }

@@ -29,10 +29,9 @@ struct Scanner {
     private let isRelaxed: Bool
     private var index = 0
     private var tokens: [Token] = []
-    private var hasInvalidUTF8 = false
 
-    /// With `relaxed`, comments and trailing commas pass.
-    static func scan(_ text: [UInt8], relaxed: Bool) throws(JSONError) -> (tokens: [Token], isValidUTF8: Bool) {
+    /// `text` is valid UTF-8. With `relaxed`, comments and trailing commas pass.
+    static func scan(_ text: [UInt8], relaxed: Bool) throws(JSONError) -> [Token] {
         guard text.count < UInt32.max else { throw JSONError(reason: "too large", offset: 0, isOverLimit: true) }
         return try text.withUnsafeBufferPointer { bytes throws(JSONError) in
             var scanner = Scanner(bytes: bytes, isRelaxed: relaxed)
@@ -41,7 +40,7 @@ struct Scanner {
             try scanner.value(depth: 0)
             try scanner.skipSpace()
             guard scanner.index == bytes.count else { throw scanner.expected("the end of the text") }
-            return (scanner.tokens, !scanner.hasInvalidUTF8)
+            return scanner.tokens
         }
     }
 
@@ -111,14 +110,13 @@ struct Scanner {
             case "\\":
                 hasEscapes = true
                 try escape()
-            case 0x80...: multibyteCharacter()
             case 0x20...: index += 1
             default: throw expected("the closing quote of a string")
             }
         }
     }
 
-    /// Moves, eight bytes at a time, to the next quote, backslash, control or non-ASCII byte.
+    /// Moves, eight bytes at a time, to the next quote, backslash or control character.
     private mutating func skipPlainText() {
         let ones: UInt64 = 0x0101_0101_0101_0101
         let raw = UnsafeRawBufferPointer(bytes)
@@ -127,7 +125,7 @@ struct Scanner {
             let word = UInt64(littleEndian: raw.loadUnaligned(fromByteOffset: position, as: UInt64.self))
             let quotes = (word ^ (ones &* 0x22)) &- ones
             let backslashes = (word ^ (ones &* 0x5C)) &- ones
-            let special = (quotes | backslashes | (word &- ones &* 0x20) | word) & (ones &* 0x80)
+            let special = (quotes | backslashes | (word &- ones &* 0x20)) & ~word & (ones &* 0x80)
             position &+= special.trailingZeroBitCount / 8
             if special != 0 { break }
         }
@@ -140,18 +138,6 @@ struct Scanner {
         case "u" where (2...5).allSatisfy({ peek($0).hexValue != nil }): index += 6
         default: throw JSONError(reason: "a backslash that starts no escape (write \\\\ for one)", offset: index)
         }
-    }
-
-    private mutating func multibyteCharacter() {
-        let lead = current
-        let length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2
-        let lowest: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
-        let highest: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
-        let isValid =
-            (0xC2...0xF4).contains(lead) && (lowest...highest).contains(peek(1))
-            && (2..<length).allSatisfy { peek($0) & 0xC0 == 0x80 }
-        if !isValid { hasInvalidUTF8 = true }
-        index += isValid ? length : 1
     }
 
     private mutating func number() throws(JSONError) {
@@ -239,7 +225,8 @@ extension JSONDocument {
                 var position = index &+ 1
                 while position < tokens[index].next {
                     let token = tokens[position]
-                    let (start, end) = (Int(token.start) &+ 1, Int(token.end) &- 1)
+                    let start = Int(token.start) &+ 1
+                    let end = Int(token.end) &- 1
                     if token.hasEscapes {
                         if unescaped(self.bytes[start..<end]) == key { return position &+ 1 }
                     } else if end &- start == key.count, key.indices.allSatisfy({ bytes[start &+ $0] == key[$0] }) {

@@ -1,4 +1,5 @@
 import SocialSyncSupport
 
 SignalWatch.ignoreWriteSignals()
+SignalWatch.keepExitStatuses()
 CurrentProcess.end(status: Program.run(Array(CommandLine.arguments.dropFirst())))

@@ -130,7 +130,8 @@ struct MarkedSecretTests {
         let folder = try folder(origin: server.origin)
         // `demo` reads no config, so it meets no mark. `run` goes first, while everything is due.
         let listed = try listedCommands(in: folder).filter { $0 != "demo" }
-        let (first, last) = (["run", "sync"].filter(listed.contains), ["logout", "add"].filter(listed.contains))
+        let first = ["run", "sync"].filter(listed.contains)
+        let last = ["logout", "add"].filter(listed.contains)
         var texts: [(origin: String, text: String)] = []
         for command in first + listed.filter({ !(first + last).contains($0) }) + last {
             for arguments in command == "run" ? [[]] : argumentLists(for: command) {

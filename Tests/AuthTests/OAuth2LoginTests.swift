@@ -63,7 +63,8 @@ struct OAuth2LoginTests {
 
     @Test(arguments: ["127.0.0.1", "localhost"])
     func theListenerIgnoresStrayRequests(host: String) throws {
-        let (rig, pages) = (try rig(redirect: "http://\(host):0/callback"), Shared<[Response]>([]))
+        let rig = try rig(redirect: "http://\(host):0/callback")
+        let pages = Shared<[Response]>([])
         let strays = [
             "/favicon.ico", "/callback", "?code=forged&state=other", "?error=access_denied",
             "/x?code=forged&state=STATE",
@@ -103,7 +104,8 @@ struct OAuth2LoginTests {
     }
 
     @Test func theImplicitGrantsFragmentIsRelayedByThePage() throws {
-        let (rig, pages) = (try rig(#""grants": ["implicit"]"#), Shared<[Response]>([]))
+        let rig = try rig(#""grants": ["implicit"]"#)
+        let pages = Shared<[Response]>([])
         try rig.login(.init(), as: browsing(["/callback", "?access_token=access-1&state=STATE"], pages: pages))
         #expect(String(utf8: pages.value[0].body).contains("location.hash"))
         #expect(try rig.sync().exitStatus == 0)
@@ -112,7 +114,8 @@ struct OAuth2LoginTests {
     @Test func scopesAndExtraParametersGoWhereTheDescriptorSays() throws {
         let keys =
             #""scopes": ["a", "b"], "scope_separator": ",", "authorize_params": {"duration": "permanent"}, "token_params": {"audience": "x"}"#
-        let (rig, person) = (try rig(keys), Person())
+        let rig = try rig(keys)
+        let person = Person()
         try rig.login(as: person)
         #expect(person.shown.value?.query.hasSuffix("&scope=a%2Cb&duration=permanent") == true)
         #expect(rig.tokenRequests.map { $0.form["audience"] } == ["x"])
@@ -138,7 +141,8 @@ struct OAuth2LoginTests {
     }
 
     @Test func aTypedPasswordIsHiddenAndItsTokensOutliveIt() throws {
-        let (rig, person) = (try rig(#""grants": ["authorization_code", "password"]"#), Person())
+        let rig = try rig(#""grants": ["authorization_code", "password"]"#)
+        let person = Person()
         person.typing.value = ["wren", "right"]
         try rig.login(.init(grant: "password"), as: person)
         #expect(person.hiddenQuestions.value == ["password"])
@@ -181,7 +185,8 @@ struct OAuth2LoginTests {
             }
             return Response(json: left.update { $0.count > 1 ? $0.removeFirst() : $0[0] })
         }
-        let (start, person) = (rig.harness.clock.now, Person())
+        let start = rig.harness.clock.now
+        let person = Person()
         #expect(complaint { try rig.login(as: person) } == failure)
         #expect(person.shown.value?.description == "https://login.example/go")
         #expect(rig.harness.clock.now - start == .seconds(seconds))

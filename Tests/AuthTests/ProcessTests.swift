@@ -26,7 +26,8 @@ struct ProcessTests {
     }
 
     @Test func aRotatedTokenSurvivesAKillAtItsFirstUse() throws {
-        let (arrived, killed) = (DispatchSemaphore(value: 0), DispatchSemaphore(value: 0))
+        let arrived = DispatchSemaphore(value: 0)
+        let killed = DispatchSemaphore(value: 0)
         let server = try serve { [offered] request in
             guard request.headers["Authorization"] == "Bearer access-2", offered.value.count == 1 else { return }
             arrived.signal()
@@ -47,7 +48,8 @@ struct ProcessTests {
 
     /// The endpoint answers only once both processes have been refused.
     @Test func twoProcessesWithOneExpiredTokenRefreshOnce() throws {
-        let (refused, bothRefused) = (Shared(Set<String>()), DispatchGroup())
+        let refused = Shared(Set<String>())
+        let bothRefused = DispatchGroup()
         for _ in 0..<2 { bothRefused.enter() }
         let server = try serve { request in
             if request.url.path == "/token" {

@@ -19,7 +19,8 @@ struct RefreshTests {
         }
         try rig.configure(
             #"\#(Rig.seeded)}, "other": {"provider": "test", "origin": "https://other.example", \#(Rig.seeded)"#)
-        var (tokenRequests, messages) = (0, Set<String?>())
+        var tokenRequests = 0
+        var messages = Set<String?>()
         for run in 0..<3 {
             let report = try rig.sync()
             #expect(report.exitStatus == 3)

@@ -119,7 +119,9 @@ final class RotatingProvider: Sendable {
             guard !isWrong, !state.isRevoked || request.form["refresh_token"] == nil else {
                 return Response(json: #"{"error": "invalid_grant"}"#, status: 400)
             }
-            (state.generation, state.isExpired, state.isRevoked) = (state.generation + 1, false, false)
+            state.generation = state.generation + 1
+            state.isExpired = false
+            state.isRevoked = false
             return Response(
                 json: """
                     {"access_token": "access-\(state.generation)", "refresh_token": "refresh-\(state.generation)",

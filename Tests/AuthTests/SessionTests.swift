@@ -17,7 +17,8 @@ struct SessionTests {
     private let rig: Rig
 
     init() throws {
-        let (live, count) = (live, Shared(0))
+        let live = live
+        let count = Shared(0)
         let errors = #"{"when": {"status": 400, "$.error": "ExpiredToken"}, "then": "refresh"}"#
         rig = try Rig(auth: Self.auth, account: Self.account, errors: errors) { request in
             let bearer = request.headers["Authorization"]?.cut(at: " ").after ?? ""
@@ -34,7 +35,8 @@ struct SessionTests {
             }
             count.value += 1
             let claims = #"{"iat": 1000, "exp": 8200}"#.bytes.base64URL
-            let (access, refresh) = ("head.\(claims).\(count.value)", "refresh-\(count.value)")
+            let access = "head.\(claims).\(count.value)"
+            let refresh = "refresh-\(count.value)"
             live.value = [access, refresh]
             return Response(json: #"{"accessJwt": "\#(access)", "refreshJwt": "\#(refresh)"}"#)
         }

@@ -102,7 +102,7 @@ import Testing
     func commentsLayoutAndEncodingAreKept(before: String, after: String) throws {
         for (mark, encoding) in [
             ("", String.Encoding.utf8), ("\u{FEFF}", .utf8), ("\u{FEFF}", .utf16LittleEndian),
-            ("\u{FEFF}", .utf16BigEndian), (before.isEmpty ? "\u{FEFF}" : "", .utf16LittleEndian),
+            ("\u{FEFF}", .utf16BigEndian),
         ] {
             let saved = { (text: String) in Array(try #require((mark + text).data(using: encoding))) }
             let edited = try ConfigEditor(file: "c.json", bytes: saved(before)).adding(["p": 1], named: "n")

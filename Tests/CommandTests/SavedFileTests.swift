@@ -75,7 +75,6 @@ import Testing
 
     @Test(arguments: [
         ("\u{FEFF}", String.Encoding.utf8), ("\u{FEFF}", .utf16LittleEndian), ("\u{FEFF}", .utf16BigEndian),
-        ("", .utf16LittleEndian), ("", .utf16BigEndian),
     ])
     func anyUnicodeEncodingGivesTheSameResult(mark: String, encoding: String.Encoding) throws {
         try expectTheCleanResult(of: sync("\n", "\r\n", mark: mark, encoding: encoding))
@@ -104,6 +103,7 @@ import Testing
         (#""15m""#, "15", "accounts.café.streams[0].every: expected a duration with its unit"),
         (#""name": "posts""#, #""name": "post""#, "unknown stream 'post'. Did you mean 'posts'?"),
         ("ORIGIN", "http://notes.example", "accounts.café.origin: http://notes.example is not HTTPS"),
+        ("ORIGIN", "https://bücher.example", "in its punycode form"),
         ("\n}", "\n}\n```", "config.json:13:1: this is a Markdown fence"),
         (#""format": 1,"#, #""format": 1, # mine"#, "notes.json:2:16: a comment starts with //"),
         (#""format": 1"#, #""format": 2"#, "notes.json:2:13: format: this descriptor needs a newer socialsync"),
@@ -114,6 +114,17 @@ import Testing
         let outcome = try sync(old, new)
         #expect(outcome.status == 2 && outcome.errors.contains(says), "\(outcome.errors)")
         #expect(!outcome.errors.contains("hush") && received.value.isEmpty && !Files.exists(folder.path + "/social.db"))
+    }
+
+    @Test(arguments: [String.Encoding.utf16LittleEndian, .utf16BigEndian])
+    func utf16WithNoMarkIsNamedAndNotGuessed(encoding: String.Encoding) throws {
+        let outcome = try sync("\n", "\r\n", encoding: encoding)
+        #expect(outcome.status == 2 && outcome.errors.contains("config.json:1:1: this looks like UTF-16 with no byte"))
+    }
+
+    @Test func aMissingProviderFolderIsAWarning() throws {
+        let outcome = try sync(#""database""#, #""provider_dirs": ["providers", "mroe"], "database""#)
+        #expect(outcome.status == 0 && outcome.errors.contains("warning: provider_dirs[1]: there is no folder"))
     }
 
     @Test func aLegacyEncodingIsNamedAndNotGuessed() throws {

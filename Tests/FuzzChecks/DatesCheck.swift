@@ -35,7 +35,8 @@ extension FuzzCheck {
 }
 
 private func checkWriting(_ instant: Instant) throws {
-    var (seconds, parts) = (time_t(instant.epochSeconds), tm())
+    var seconds = time_t(instant.epochSeconds)
+    var parts = tm()
     gmtime_r(&seconds, &parts)
     let expected = [parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec]
     let written = instant.description.utf8.split { !$0.isDigit }.map { Int32(String(utf8: $0)) }

@@ -22,7 +22,8 @@ guard let check = Chosen.check else {
 if let corpus = CommandLine.arguments.last, Files.isFolder(corpus) {
     for (number, seed) in check.seeds.enumerated() { try Files.write(seed.bytes, to: "\(corpus)/seed-\(number)") }
 }
-var (count, arguments) = (CommandLine.argc, CommandLine.unsafeArgv)
+var count = CommandLine.argc
+var arguments = CommandLine.unsafeArgv
 let status = runLibFuzzer(&count, &arguments) { start, length in
     do {
         try Chosen.check?.run(Array(UnsafeRawBufferPointer(start: start, count: length)))

@@ -36,7 +36,8 @@ import Testing
             Response(status: 201, headers: ["Seen": "\($0.method)\r\nInjected: 1"], body: $0.body + [33])
         }
         defer { server.stop() }
-        let (transport, url) = (CurlTransport(), try #require(WebAddress(server.origin)))
+        let transport = CurlTransport()
+        let url = try #require(WebAddress(server.origin))
         let large = (0..<200_000).map { UInt8(truncatingIfNeeded: $0) }
         for (method, body, echo) in [
             ("POST", large, large + [33]), ("HEAD", [], []), ("GET", [], [33]), ("GET", [], [33]),

@@ -19,6 +19,17 @@ import Testing
             ["a", "a/b/written", "a/b/empty"].map { Files.permissions("\(folder)/\($0)") } == [0o700, 0o600, 0o600])
     }
 
+    @Test func aFolderThatExistsKeepsItsPermissions() throws {
+        try FileManager.default.setAttributes([.posixPermissions: 0o755], ofItemAtPath: folder)
+        try Files.createFolder(folder)
+        #expect(Files.permissions(folder) == 0o755)
+    }
+
+    @Test(arguments: [("/a/b.db", "/a", "b.db"), ("/a", "/", "a"), ("/a/../é%20?#", "/a/..", "é%20?#")])
+    func aPathIsAFolderAndAName(path: String, folder: String, name: String) {
+        #expect(Paths.folder(of: path) == folder && Paths.name(of: path) == name)
+    }
+
     @Test func replacingKeepsLinksAndPermissions() throws {
         try Files.write([1], to: "\(folder)/file")
         try FileManager.default.setAttributes([.posixPermissions: 0o640], ofItemAtPath: "\(folder)/file")
@@ -40,15 +51,18 @@ import Testing
 
     @Test func faultsNameThePathAndTheCause() throws {
         try Files.write([], to: "\(folder)/file")
+        let tooLong = String(repeating: "a", count: 300)
         let errors = [
             #expect(throws: SystemError.self) { try Files.read(folder) },
             #expect(throws: SystemError.self) { try Files.write([], to: "\(folder)/no/file") },
             #expect(throws: SystemError.self) { try Files.createFolder("\(folder)/file") },
+            #expect(throws: SystemError.self) { try Files.createFolder("\(folder)/" + tooLong) },
         ]
         #expect(
             errors.map { $0?.description } == [
                 "Cannot read \(folder): Is a directory.", "Cannot write \(folder)/no/file: No such file or directory.",
                 "Cannot create the folder \(folder)/file: File exists.",
+                "Cannot create the folder \(folder)/\(tooLong): File name too long.",
             ])
     }
 

@@ -20,10 +20,10 @@ final class RawServer: Sendable {
             throw Failure("No address.")
         }
         self.url = url
-        startThread {
+        try startThread {
             for number in 1... {
                 guard let connection = self.socket.nextConnection(timeout: .minutes(5)) else { return }
-                startThread { self.serve(connection, number: number, script: script) }
+                try? startThread { self.serve(connection, number: number, script: script) }
             }
         }
     }

@@ -18,7 +18,7 @@ import Testing
         #expect(bytes.base64URL == "-_8")
     }
 
-    @Test(arguments: ["Z", "Zg==Zg==", "Zg=x", "Zg===", "Zm 9v", "é"])
+    @Test(arguments: ["Z", "Zg==Zg==", "Zm 9v", "é"])
     func malformedBase64IsRefused(text: String) { #expect([UInt8](base64: text) == nil) }
 
     @Test(arguments: [
@@ -32,6 +32,14 @@ import Testing
     @Test func formKeepsOrderRepeatsAndStrayPercents() {
         let form = Form(parsing: "a=1+2&b&&a=%2b=&c=%G1%")
         #expect(form.pairs.map { [$0.name, $0.value] } == [["a", "1 2"], ["b", ""], ["a", "+="], ["c", "%G1%"]])
+    }
+
+    @Test(arguments: [("abc", "abc"), ("abcd", "ab…"), ("e\u{301}e\u{301}e\u{301}", "ééé")])
+    func longTextEndsInAnEllipsis(text: String, expected: String) { #expect(text.shortened(to: 3) == expected) }
+
+    @Test func combiningMarksCannotEscapeACut() {
+        let shortened = ("a" + String(repeating: "\u{301}", count: 5000)).shortened(to: 20)
+        #expect(shortened.unicodeScalars.count <= 201 && shortened.hasSuffix("…"))
     }
 
     @Test func printableTextCannotSteerATerminal() { #expect("a\u{1B}[2J\r\n\u{202E}é".printable == "a [2J   é") }

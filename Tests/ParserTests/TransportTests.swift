@@ -122,7 +122,8 @@ extension CurlTransport {
     @Test func requestIsSentAsWrittenAndLeavesNothingForTheNext() throws {
         let server = try RawServer { connection, _ in connection.transmit((ok + empty).bytes) }
         defer { server.stop() }
-        let (transport, target) = (CurlTransport(), "/a/../b?f[x]=1%2c2+3")
+        let transport = CurlTransport()
+        let target = "/a/../b?f[x]=1%2c2+3"
         let url = try #require(WebAddress(server.url.origin + target))
         _ = try transport.send(
             Request(method: "DELETE", url: url, headers: ["Token": "t", "Blank": ""]), timeout: .seconds(60))

@@ -1,3 +1,4 @@
+import Foundation
 import SocialSyncHTTP
 import Testing
 
@@ -35,7 +36,8 @@ import Testing
             ("http://[::1]:8080?x", "http://[::1]:8080"), ("http://a#@b", "http://a"), ("http://user:pw@a/", nil),
             ("http://a\\@b/", nil), ("http://a:65536", nil), ("http://a:+80", nil), ("http://", nil),
             ("http://[]", nil),
-            ("http://a%2Eb", nil), ("file:///x", nil), ("a/b", nil),
+            ("http://a%2Eb", nil), ("file:///x", nil), ("a/b", nil), ("http:/a", nil), ("http:///a", nil),
+            ("http://127.1", "http://127.1"), ("http://[2001:0DB8::1]", "http://[2001:0db8::1]"), ("http://@a", nil),
         ] as [(String, String?)])
     func originsHaveOneSpelling(text: String, origin: String?) { #expect(WebAddress(text)?.origin == origin) }
 
@@ -45,6 +47,13 @@ import Testing
     ])
     func onlyThisMachineIsLoopback(host: String, expected: Bool) {
         #expect(WebAddress("http://\(host)")?.isLoopback == expected)
+    }
+
+    @Test func aURLKeepsTheEscapesOfItsAddress() throws {
+        let url = try #require(WebAddress("https://[::1]/a?f[x]=1%2C2")?.url)
+        #expect(url.absoluteString == "https://[::1]/a?f%5Bx%5D=1%2C2")
+        #expect(WebAddress(url: url)?[parameter: "f[x]"] == "1,2")
+        #expect(WebAddress(url: URL(filePath: "/a")) == nil)
     }
 
     @Test func settingAParameterLeavesTheOthersBytesAlone() throws {

@@ -59,7 +59,8 @@ private final class CommandMechanism: Mechanism {
         let first = try PrintedHeaders(running: command, context: context)
         vault = try Vault(context, slot: .derived(command), evidence: first.fields.map(\.value))
         appIdentifier = command.joined(separator: " ")
-        (self.command, self.context) = (command, context)
+        self.command = command
+        self.context = context
         printed = Mutex(first)
     }
 

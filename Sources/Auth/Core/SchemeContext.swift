@@ -12,7 +12,9 @@ struct SchemeContext: Sendable {
     private(set) var secrets: [String: String] = [:]
 
     init(account: Account, environment: AuthEnvironment) throws(AuthError) {
-        (self.account, self.environment, redactor) = (account, environment, Redactor())
+        self.account = account
+        self.environment = environment
+        redactor = Redactor()
         for name in scheme.secretsUsed(grant: account.grant) { secrets[name] = try lookUp(name) }
     }
 

@@ -18,7 +18,9 @@ struct TokenReply {
     private let root: JSONNode?
 
     init(_ response: Response, from address: WebAddress, context: SchemeContext) {
-        (self.response, host, self.context) = (response, address.host, context)
+        self.response = response
+        host = address.host
+        self.context = context
         root = (try? JSONNode(parsing: response.body)) ?? Self.formObject(String(utf8: response.body).trimmed)
         for name in ["access_token", "refresh_token", "id_token", "oauth_token_secret", "client_secret", "device_code"]
         {
@@ -75,7 +77,8 @@ struct TokenReply {
     }
 
     private func defaultError(offering subject: String) -> AuthError {
-        let (status, code) = (response.status, errorCode ?? "")
+        let status = response.status
+        let code = errorCode ?? ""
         // A 403 that is no JSON or form comes from a firewall, which knows nothing of the grant.
         if status >= 500 || [408, 429].contains(status) || Self.passingCodes.contains(code)
             || (status == 403 && root == nil)

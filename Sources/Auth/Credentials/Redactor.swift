@@ -27,7 +27,8 @@ final class Redactor: Sendable {
 
     private func learn(_ secret: String, isPublic: Bool) {
         guard secret.utf8.count >= (isPublic ? Self.shortestInReplies : Self.shortestInMessages) else { return }
-        let (encoded, inJSON) = (secret.percentEncoded(), String(JSONValue(secret).text.dropFirst().dropLast()))
+        let encoded = secret.percentEncoded()
+        let inJSON = String(JSONValue(secret).text.dropFirst().dropLast())
         let forms: Set = [
             secret, encoded, encoded.percentEncoded(), encoded.replacing("%20", with: "+"), inJSON,
             inJSON.replacing("/", with: "\\/"),
@@ -54,7 +55,8 @@ final class Redactor: Sendable {
     }
 
     private static func masking(_ bytes: [UInt8], _ pattern: Pattern) -> [UInt8] {
-        var (result, start) = ([UInt8](), 0)
+        var result = [UInt8]()
+        var start = 0
         while let found = bytes.position(of: pattern.bytes, from: start) {
             result += bytes[start..<found] + mask
             start = found + pattern.bytes.count

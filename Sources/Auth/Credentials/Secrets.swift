@@ -10,7 +10,8 @@ extension SecretSource {
             switch self {
             case .literal(let literal): return literal.droppingLineEnd
             case .environment(let variable):
-                (text, origin) = (CurrentProcess.variable(variable) ?? "", "the variable \(variable) is unset or empty")
+                text = CurrentProcess.variable(variable) ?? ""
+                origin = "the variable \(variable) is unset or empty"
             case .file(let path): (text, origin) = (String(saved: try Files.read(path)), "\(path) is empty")
             case .command(let command):
                 text = String(saved: try Subprocess.output(of: command, timeout: timeout))
@@ -21,6 +22,9 @@ extension SecretSource {
         }
         guard let value = text.droppingLineEnd.nonEmpty else {
             throw .misconfigured("The secret '\(name)' is missing: \(origin). Fix that, or its entry in \"secrets\".")
+        }
+        guard !value.utf8.contains(0) else {
+            throw .misconfigured("The secret '\(name)' looks like UTF-16 with no byte order mark. Give it as UTF-8.")
         }
         return value
     }

@@ -150,7 +150,8 @@ final class TokenKeeper: Sendable {
         for secret in [tokens.access, tokens.refresh, tokens.secret] { secret.map(context.redactor.learn) }
         state.withLock { state in
             if state.tokens != tokens { (state.provocation, state.reprieve) = (nil, nil) }
-            (state.tokens, state.unsaved) = (tokens, nil)
+            state.tokens = tokens
+            state.unsaved = nil
         }
     }
 

@@ -14,7 +14,9 @@ struct Tokens: Equatable, Sendable {
     var renewAt: Instant?
 
     init(access: String?, refresh: String? = nil, secret: String? = nil) {
-        (self.access, self.refresh, self.secret) = (access, refresh, secret)
+        self.access = access
+        self.refresh = refresh
+        self.secret = secret
     }
 
     /// `lifetime` is in seconds. Without a credible one, a JWT's own claims count, or else a refusal will tell.

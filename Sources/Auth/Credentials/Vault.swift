@@ -38,7 +38,8 @@ final class Vault: Sendable {
             account.descriptor.id, account.scheme?.type ?? "", account.scheme?.name ?? "", account.baseURL.origin,
             account.declaredOrigin, issuer?.origin ?? "",
         ])
-        let (store, pointer) = (context.environment.credentials, "\(binding)/latest")
+        let store = context.environment.credentials
+        let pointer = "\(binding)/latest"
         let stored = try Self.translatingErrors { try store.values(for: account.name) }
         let name =
             switch slot {
@@ -46,7 +47,9 @@ final class Vault: Sendable {
             case .seeded(let token): shortDigest([token])
             case .derived(let secrets): shortDigest(secrets)
             }
-        (self.store, self.account, prefix) = (store, account.name, "\(binding)/\(name)/")
+        self.store = store
+        self.account = account.name
+        prefix = "\(binding)/\(name)/"
         claim = if case .derived = slot { [:] } else { [pointer: name] }
         let secrets = context.secrets.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value] }
         secretsDigest = shortDigest([binding, account.grant ?? ""] + secrets + evidence)

@@ -77,7 +77,8 @@ private struct FixedCredentials: Mechanism {
     init(_ context: SchemeContext, names: [String], apply: @escaping @Sendable (Request) -> Request) throws(AuthError) {
         vault = try Vault(context)
         appIdentifier = names.first.flatMap { context.secrets[$0] } ?? ""
-        (self.names, self.apply) = (names, apply)
+        self.names = names
+        self.apply = apply
     }
 
     func authorize(_ request: Request) -> Request { apply(request) }

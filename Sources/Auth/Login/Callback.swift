@@ -78,10 +78,12 @@ final class Callback: Sendable {
     }
 
     private func awaited(_ expected: Expectation) throws(AuthError) -> Form {
-        let (prompter, timeout) = (dialogue.prompter, dialogue.options.timeout)
+        let prompter = dialogue.prompter
+        let timeout = dialogue.options.timeout
         prompter.say("Waiting for the browser to come back to \(uri)")
         if prompter.isInteractive {
-            startThread { [mailbox] in
+            // With no thread to ask on, the browser can still bring the answer.
+            try? startThread { [mailbox] in
                 let question = "If it is on another machine, paste the address that it ends on"
                 while let line = prompter.ask(question, hidden: false) {
                     guard !line.trimmed.isEmpty else { continue }

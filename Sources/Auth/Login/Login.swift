@@ -28,7 +28,9 @@ package struct Login: Sendable {
         package var timeout: Duration
 
         package init(grant: String? = nil, pastes: Bool = false, timeout: Duration = .minutes(15)) {
-            (self.grant, self.pastes, self.timeout) = (grant, pastes, timeout)
+            self.grant = grant
+            self.pastes = pastes
+            self.timeout = timeout
         }
     }
 
@@ -52,7 +54,8 @@ package struct Login: Sendable {
             try mechanism.vault.recordLogin(stamp: environment.randomness.lettersAndDigits(16))
             return try AccountAuth(mechanism: mechanism, redactor: context.redactor)
         }
-        (self.account, self.staged) = (account.name, staged)
+        self.account = account.name
+        self.staged = staged
     }
 
     package func commit() throws(AuthError) { try Vault.translatingErrors { try staged.commit(for: account) } }

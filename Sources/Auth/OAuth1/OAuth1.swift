@@ -19,7 +19,8 @@ final class OAuth1: Mechanism {
     private let skew: Atomic<Int>
 
     init(scheme: OAuth1Scheme, context: SchemeContext) throws(AuthError) {
-        (self.scheme, self.context) = (scheme, context)
+        self.scheme = scheme
+        self.context = context
         grant = scheme.grant(named: context.account.grant)
         signer = OAuth1Signer(
             method: scheme.signature, transmission: scheme.transmission, realm: scheme.realm,

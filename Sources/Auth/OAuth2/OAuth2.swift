@@ -17,7 +17,8 @@ struct OAuth2: TokenMechanism {
     private let grant: OAuth2Scheme.Grant
 
     init(scheme: OAuth2Scheme, context: SchemeContext) throws(AuthError) {
-        (self.scheme, self.context) = (scheme, context)
+        self.scheme = scheme
+        self.context = context
         grant = scheme.grant(named: context.account.grant)
         for name in scheme.ownSecrets { _ = try context.secret(name) }
         let secrets = context.secrets.filter { !$0.value.isEmpty }
@@ -92,7 +93,8 @@ struct OAuth2: TokenMechanism {
     /// Sends a form with the client's credentials (RFC 6749 section 2.3.1).
     func post(_ form: Form, to url: Template?, key: String) throws(AuthError) -> TokenReply {
         let client = try client()
-        var (form, headers) = (form, context.account.headers)
+        var form = form
+        var headers = context.account.headers
         if scheme.clientAuth == .basic, let secret = client.secret {
             headers["Authorization"] = context.basicAuthorization(
                 user: client.id.percentEncoded(), password: secret.percentEncoded())

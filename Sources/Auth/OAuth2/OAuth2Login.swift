@@ -58,7 +58,8 @@ extension OAuth2 {
     /// Makes an app at the provider, unless the config names one or an earlier login made one that fits.
     private func register(redirectURI: String) throws(AuthError) {
         guard let request = scheme.registration, context.secrets["client_id"]?.nonEmpty == nil else { return }
-        let (purpose, stored) = (shortDigest([redirectURI, scheme.scope ?? ""]), try vault.values())
+        let purpose = shortDigest([redirectURI, scheme.scope ?? ""])
+        let stored = try vault.values()
         // After a refusal the app itself may be gone, which the provider would tell only the browser.
         guard stored["registered_for"] != purpose || stored["refusal"] != nil else { return }
         let reply = try request.send(in: context, with: ["redirect_uri": redirectURI, "scope": scheme.scope ?? ""])

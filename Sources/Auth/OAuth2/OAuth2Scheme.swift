@@ -51,9 +51,8 @@ struct OAuth2Scheme: Scheme {
         clientAuth = section["client_auth"]?.choice() ?? .basic
         authorizeParameters = values.namedValues(section["authorize_params"])
         hasOutOfBand = section["oob"]?.bool() ?? false
-        let (inTokenRequest, inRequest) = (
-            values.allowing(secrets: true), values.allowing(["access_token"], secrets: true)
-        )
+        let inTokenRequest = values.allowing(secrets: true)
+        let inRequest = values.allowing(["access_token"], secrets: true)
         tokenParameters = inTokenRequest.namedValues(section["token_params"])
         placement = Placement(section, values: inRequest).orBearer
         ownSecrets = Set(inTokenRequest.secretNames + inRequest.secretNames).sorted()

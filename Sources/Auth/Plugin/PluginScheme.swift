@@ -11,7 +11,8 @@ struct PluginScheme: Scheme {
         _ section: Section, values: ValueReader, keys: [String], secretNames: [String],
         make: @escaping @Sendable (AuthContext) throws -> any Authenticator
     ) {
-        (self.secretNames, self.make) = (secretNames, make)
+        self.secretNames = secretNames
+        self.make = make
         for key in keys { settings[key] = values.template(section[key]) }
     }
 

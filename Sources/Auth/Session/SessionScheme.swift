@@ -31,7 +31,8 @@ struct SessionScheme: Scheme {
         loginSecrets = inLogin.secretNames
         secretNames = loginSecrets + later.secretNames.filter { !inLogin.secretNames.contains($0) }
         guard let login, let accessToken else { return nil }
-        (self.login, self.accessToken) = (login, accessToken)
+        self.login = login
+        self.accessToken = accessToken
     }
 
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism {

@@ -11,6 +11,11 @@ package struct Field: Sendable {
 
     package func report(_ message: String) { source.report(message, key: key, at: node.range.lowerBound) }
 
+    /// For a mistake that does not stop the file from being used.
+    package func warn(_ message: String) {
+        source.report(message, key: key, at: node.range.lowerBound, isWarning: true)
+    }
+
     /// Reports, for use where a reader returns nil.
     package func refuse<Result>(_ message: String) -> Result? {
         report(message)

@@ -8,9 +8,12 @@ package struct Problem: Hashable, Sendable, CustomStringConvertible {
     /// Such as `streams.posts.paging`; empty where the mistake is not in one key.
     package let key: String
     package let message: String
+    /// The file is used all the same.
+    package var isWarning = false
 
     package var description: String {
-        "\(file):\(line):\(column): \(key.isEmpty ? "" : key + ": ")\(message)".printable
+        let parts = ["\(file):\(line):\(column)", isWarning ? "warning" : "", key, message]
+        return parts.filter { !$0.isEmpty }.joined(separator: ": ").printable
     }
 }
 

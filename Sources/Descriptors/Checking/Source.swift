@@ -7,7 +7,15 @@ package final class Source: Sendable {
     package let file: String
     /// As UTF-8, whatever encoding it was saved in.
     package let text: [UInt8]
-    private let found = Mutex<Set<Problem>>([])
+    private let findings = Mutex<Set<Finding>>([])
+
+    /// A problem whose line and column are not worked out yet.
+    private struct Finding: Hashable {
+        let offset: Int
+        let key: String
+        let message: String
+        let isWarning: Bool
+    }
 
     package init(file: String, bytes: [UInt8]) {
         self.file = file
@@ -18,7 +26,10 @@ package final class Source: Sendable {
     package func root() throws(InvalidFile) -> Field {
         if text.allSatisfy(\.isSpace) {
             report("the file is empty. It should hold a JSON object, in { and }.", at: 0)
-        } else if let offset = SavedText.firstInvalidByte(in: text) {
+        } else if text.prefix(2).contains(0) {
+            report("this looks like UTF-16 with no byte order mark. Save the file as UTF-8.", at: 0)
+        } else if String(validating: text, as: UTF8.self) == nil {
+            let offset = zip(text, String(utf8: text).utf8).prefix { $0 == $1 }.count
             report("this character is not UTF-8. Save the file as UTF-8.", at: offset)
         } else {
             do {
@@ -32,21 +43,41 @@ package final class Source: Sendable {
         throw InvalidFile(problems: problems)
     }
 
-    /// In the order of the file.
-    package var problems: [Problem] {
-        found.withLock { $0.sorted { ($0.line, $0.column, $0.message) < ($1.line, $1.column, $1.message) } }
+    /// What makes the file unusable, in the order of the file.
+    package var problems: [Problem] { located(findings.withLock { $0.filter { !$0.isWarning } }) }
+
+    /// The mistakes that the file is used in spite of, in its order.
+    package var warnings: [Problem] { located(findings.withLock { $0.filter(\.isWarning) }) }
+
+    func report(_ message: String, key: String = "", at offset: Int, isWarning: Bool = false) {
+        let finding = Finding(offset: offset, key: key, message: message, isWarning: isWarning)
+        _ = findings.withLock { $0.insert(finding) }
     }
 
-    func report(_ message: String, key: String = "", at offset: Int) {
-        let (line, column) = position(of: offset)
-        _ = found.withLock { $0.insert(Problem(file: file, line: line, column: column, key: key, message: message)) }
-    }
-
-    private func position(of offset: Int) -> (line: Int, column: Int) {
-        let lines = String(utf8: text.prefix(offset)).split(omittingEmptySubsequences: false) {
-            $0 == "\n" || $0 == "\r\n" || $0 == "\r"
+    private func located(_ findings: Set<Finding>) -> [Problem] {
+        let positions = positions(of: findings.map(\.offset))
+        return findings.sorted { ($0.offset, $0.message, $0.key) < ($1.offset, $1.message, $1.key) }.map { finding in
+            let position = positions[finding.offset] ?? (line: 1, column: 1)
+            return Problem(
+                file: file, line: position.line, column: position.column, key: finding.key, message: finding.message,
+                isWarning: finding.isWarning)
         }
-        return (lines.count, (lines.last?.count ?? 0) + 1)
+    }
+
+    /// Reads the text once for all offsets, since a generated file may have one mistake thousands of times.
+    private func positions(of offsets: [Int]) -> [Int: (line: Int, column: Int)] {
+        var positions: [Int: (line: Int, column: Int)] = [:]
+        var position = (line: 1, column: 1)
+        var done = 0
+        for offset in offsets.sorted() {
+            for character in String(utf8: text.prefix(offset).dropFirst(done)) {
+                let endsLine = character == "\n" || character == "\r\n" || character == "\r"
+                position = endsLine ? (position.line + 1, 1) : (position.line, position.column + 1)
+            }
+            positions[offset] = position
+            done = offset
+        }
+        return positions
     }
 
     private func explanation(of error: JSONError) -> String {
@@ -64,15 +95,23 @@ package final class Source: Sendable {
         return "not valid JSON: \(error.reason)."
     }
 
-    private func reportDuplicateKeys(in field: Field) {
-        var seen: [String: Int] = [:]
-        for (name, key, value) in field.node.members {
-            if let first = seen.updateValue(key.range.lowerBound, forKey: name) {
-                let message = "duplicate key: it also stands on line \(position(of: first).line). Keep one."
-                report(message, key: field.child(name, value).key, at: key.range.lowerBound)
+    private func reportDuplicateKeys(in root: Field) {
+        var duplicates: [(key: String, offset: Int, firstOffset: Int)] = []
+        func search(_ field: Field) {
+            var seen: [String: Int] = [:]
+            for (name, key, value) in field.node.members {
+                if let first = seen.updateValue(key.range.lowerBound, forKey: name) {
+                    duplicates.append((field.child(name, value).key, key.range.lowerBound, first))
+                }
+                if value.kind == .object || value.kind == .array { search(field.child(name, value)) }
             }
-            if value.kind == .object || value.kind == .array { reportDuplicateKeys(in: field.child(name, value)) }
+            if field.node.kind == .array { field.list().forEach(search) }
         }
-        if field.node.kind == .array { field.list().forEach(reportDuplicateKeys) }
+        search(root)
+        let positions = positions(of: duplicates.map(\.firstOffset))
+        for (key, offset, firstOffset) in duplicates {
+            let line = positions[firstOffset]?.line ?? 1
+            report("duplicate key: it also stands on line \(line). Keep one.", key: key, at: offset)
+        }
     }
 }

@@ -1,20 +1,25 @@
 import SocialSyncHTTP
 import SocialSyncJSON
+import Synchronization
 
 /// What a value can see while it is worked out.
 package struct Scope: Sendable {
     /// What `$` stands for.
     package var record: JSONNode?
     /// The reply's whole body.
-    package var page: JSONNode?
+    package let page: JSONNode?
     private let surroundings: Surroundings
 
     /// Shared, since a scope is copied for every record.
     private final class Surroundings: Sendable {
         let names: [String: String]
         let response: Response?
+        let tables = Mutex<[ObjectIdentifier: [String: Datum]]>([:])
 
-        init(names: [String: String], response: Response?) { (self.names, self.response) = (names, response) }
+        init(names: [String: String], response: Response?) {
+            self.names = names
+            self.response = response
+        }
     }
 
     /// `names` are such as `vars.server`, `me.id` and `secrets.token`. `$` starts at `page`.
@@ -32,6 +37,14 @@ package struct Scope: Sendable {
     }
 
     subscript(name: String) -> String? { surroundings.names[name]?.nonEmpty }
+
+    /// Built once for a reply, since each of its records may look something up in it.
+    func table(for lookup: Lookup) -> [String: Datum] {
+        if let known = surroundings.tables.withLock({ $0[ObjectIdentifier(lookup)] }) { return known }
+        let table = lookup.table(in: self)
+        surroundings.tables.withLock { $0[ObjectIdentifier(lookup)] = table }
+        return table
+    }
 
     package func at(_ record: JSONNode?) -> Scope {
         var scope = self

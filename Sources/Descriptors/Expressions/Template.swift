@@ -26,7 +26,9 @@ package struct Template: Sendable {
     package init(literal: String) { parts = [.literal(literal)] }
 
     package init(parsing text: String) throws(Failure) {
-        var (parts, literal, rest) = ([Part](), [UInt8](), text.bytes[...])
+        var parts = [Part]()
+        var literal = [UInt8]()
+        var rest = text.bytes[...]
         while let byte = rest.popFirst() {
             let isDoubled = (byte == "{" || byte == "}") && rest.first == byte
             if isDoubled { rest.removeFirst() }
@@ -39,7 +41,8 @@ package struct Template: Sendable {
             }
             if !literal.isEmpty { parts.append(.literal(String(utf8: literal))) }
             parts.append(try Self.placeholder(String(utf8: rest[..<close]).trimmed))
-            (literal, rest) = ([], rest[(close + 1)...])
+            literal = []
+            rest = rest[(close + 1)...]
         }
         self.parts = parts + (literal.isEmpty ? [] : [.literal(String(utf8: literal))])
     }

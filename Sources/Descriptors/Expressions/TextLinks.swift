@@ -2,12 +2,18 @@ import SocialSyncSupport
 
 /// Links that a provider lists beside a text, each with the UTF-8 bytes that it covers.
 package struct TextLinks: Sendable {
-    private let list, start, end, url: Value
+    private let list: Value
+    private let start: Value
+    private let end: Value
+    private let url: Value
 
     init?(_ section: Section, values: ValueReader) {
         let read = ["in", "start", "end", "url"].compactMap { values.value(section.required($0)) }
         guard read.count == 4 else { return nil }
-        (list, start, end, url) = (read[0], read[1], read[2], read[3])
+        list = read[0]
+        start = read[1]
+        end = read[2]
+        url = read[3]
     }
 
     /// The ranges are whatever the writer's app sent, so one that overlaps or splits a character is passed over.
@@ -23,7 +29,8 @@ package struct TextLinks: Sendable {
             else { return nil }
             return url.text(in: scope).map { (start..<end, $0) }
         }
-        var (result, done) = ("", 0)
+        var result = ""
+        var done = 0
         for (range, url) in links.sorted(by: { $0.range.lowerBound < $1.range.lowerBound })
         where range.lowerBound >= done {
             let shown = String(utf8: bytes[range])
@@ -36,7 +43,8 @@ package struct TextLinks: Sendable {
 
     /// As `example.org/a-long-pa...` does. Anything else is the writer's own words, which must stay.
     private static func abbreviates(_ shown: String, _ url: String) -> Bool {
-        let stem = shown.dropLast(shown.hasSuffix("...") ? 3 : shown.hasSuffix("…") ? 1 : 0)
+        let ellipsis = ["...", "…"].first(where: shown.hasSuffix) ?? ""
+        let stem = shown.dropLast(ellipsis.count)
         return stem.contains(".") && url.contains(stem)
     }
 }

@@ -14,7 +14,7 @@ package indirect enum Value: Sendable {
     /// Absent unless the condition holds.
     case when(Condition, Value)
     /// For each key, the member of a list elsewhere in the reply that has it.
-    case lookup(keys: Value, in: Value, by: Value)
+    case lookup(keys: Value, Lookup)
     /// The second value, worked out from each member of the first.
     case each(Value, Value)
     case steps(Value, [Step])
@@ -32,12 +32,10 @@ package indirect enum Value: Sendable {
         case .all(let values): return Datum(values.flatMap { $0.datum(in: scope, for: landing)?.members ?? [] })
         case .when(let condition, let value):
             return condition.holds(in: scope) ? value.datum(in: scope, for: landing) : nil
-        case .lookup(let keys, let list, let identifier):
+        case .lookup(let keys, let lookup):
             guard let keys = keys.datum(in: scope) else { return nil }
-            let candidates = list.datum(in: scope.at(scope.page))?.members ?? []
-            return keys.mapMembers { key in
-                key.text.flatMap { key in candidates.first { identifier.text(in: scope.at($0.node)) == key } }
-            }
+            let table = scope.table(for: lookup)
+            return keys.mapMembers { key in key.text.flatMap { table[$0] } }
         case .each(let list, let value):
             return list.datum(in: scope)?.mapMembers { value.datum(in: scope.at($0.asNode), for: landing) }
         case .steps(let value, let steps):

@@ -11,7 +11,9 @@ package final class ValueReader {
     package private(set) var usedNames: Set<String> = []
 
     private init(allowed: [String], allowsSecrets: Bool, seesReply: Bool) {
-        (self.allowed, self.allowsSecrets, self.seesReply) = (allowed, allowsSecrets, seesReply)
+        self.allowed = allowed
+        self.allowsSecrets = allowsSecrets
+        self.seesReply = seesReply
     }
 
     /// For the parts of a request that is not tied to a stream.
@@ -40,7 +42,9 @@ package final class ValueReader {
         guard let field, let template = template(field) else { return nil }
         let sample = Scope(names: Dictionary(template.names.map { ($0, "x") }) { first, _ in first })
         guard template.render(in: sample, for: .request).flatMap(WebAddress.init) != nil else {
-            return field.refuse("expected an address that starts with https://, such as \"https://api.example.org\".")
+            return field.refuseAddress(
+                "expected an address that starts with https://, such as \"https://api.example.org\".",
+                madeOf: [field.node.text ?? ""])
         }
         return template
     }
@@ -80,14 +84,19 @@ package final class ValueReader {
     /// The keys of an object value, applied in this order: `from` or `all`, `lookup`, `each`, `as`, `when`.
     func pipeline(_ section: Section, defaultsToRecord: Bool = false) -> Value? {
         if section["from"] != nil { section.forbid(["all"], because: "a value has 'from' or 'all', not both") }
-        let start =
-            section["all"].map { Value.all($0.list().compactMap(value)) }
-            ?? (defaultsToRecord && section["from"] == nil ? .wholeRecord : value(section.required("from")))
+        let start: Value? =
+            if let all = section["all"] {
+                .all(all.list().compactMap(value))
+            } else if defaultsToRecord, section["from"] == nil {
+                .wholeRecord
+            } else {
+                value(section.required("from"))
+            }
         guard var result = start else { return nil }
         if let lookup = section["lookup"]?.section(.lookup), let list = value(lookup.required("in")),
             let identifier = value(lookup.required("by"))
         {
-            result = .lookup(keys: result, in: list, by: identifier)
+            result = .lookup(keys: result, Lookup(list: list, identifier: identifier))
         }
         if let each = value(section["each"]) { result = .each(result, each) }
         if let steps = section["as"] { result = .steps(result, steps.list().compactMap(step)) }
@@ -125,13 +134,14 @@ package final class ValueReader {
         case .name(let name):
             usedNames.insert(name)
             if allowed.contains(name) || (allowsSecrets && name.hasPrefix("secrets.")) { return }
-            let fix =
-                name.hasPrefix("secrets.")
-                ? "Secrets are for 'auth' alone."
-                : allowed.nearest(to: name).map { "Did you mean {\($0)}?" }
-                    ?? (name.hasPrefix("vars.") ? "Declare it in 'vars'." : allowed.suggestion(for: name))
-            field.report("{\(name)} is not known here. \(fix)")
+            field.report("{\(name)} is not known here. \(advice(onUnknown: name))")
         }
+    }
+
+    private func advice(onUnknown name: String) -> String {
+        if name.hasPrefix("secrets.") { return "Secrets are for 'auth' alone." }
+        if let nearest = allowed.nearest(to: name) { return "Did you mean {\(nearest)}?" }
+        return name.hasPrefix("vars.") ? "Declare it in 'vars'." : allowed.suggestion(for: name)
     }
 }
 

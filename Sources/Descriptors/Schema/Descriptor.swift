@@ -24,6 +24,8 @@ package final class Descriptor: Sendable {
     package let streams: [StreamDefinition]
     /// The names that every request uses.
     package let commonNames: Set<String>
+    /// The mistakes that it is used in spite of.
+    package let warnings: [Problem]
 
     package static func read(_ source: Source, auth: any AuthReading) throws(InvalidFile) -> Descriptor {
         let descriptor = try source.root().section(.descriptor).flatMap { Descriptor($0, auth: auth) }
@@ -57,6 +59,7 @@ package final class Descriptor: Sendable {
             .streams(in: section.required("streams"))
         guard let baseURL else { return nil }
         self.baseURL = baseURL
+        warnings = section.field.source.warnings
     }
 
     package func stream(named name: String) -> StreamDefinition? { streams.first { $0.name == name } }
@@ -109,6 +112,12 @@ package struct Variable: Sendable {
 }
 
 extension Field {
+    /// Refuses what was to be an address. `parts` went into it; if one is not ASCII, that is the likely cause.
+    package func refuseAddress<Result>(_ message: String, madeOf parts: [String]) -> Result? {
+        guard parts.contains(where: { !$0.allSatisfy(\.isASCII) }) else { return refuse(message) }
+        return refuse(message + " Write a name that is not ASCII in its punycode form, which starts with xn--.")
+    }
+
     /// A name that is safe in a file name, a selector such as `account/stream`, and a terminal.
     package func identifier() -> String? { text().map(\.trimmed).flatMap { isIdentifier($0) ? $0 : nil } }
 

@@ -25,7 +25,7 @@ package final class LoopbackServer: Sendable {
         origin = "http://\(ipv6 ? "[::1]" : "127.0.0.1"):\(socket.port)"
         self.handler = handler
         self.didReply = didReply
-        startThread { self.acceptConnections() }
+        try startThread { self.acceptConnections() }
     }
 
     package func stop() {
@@ -44,12 +44,19 @@ package final class LoopbackServer: Sendable {
             }
             guard isAdmitted else { continue }
             // A thread each, so that a browser's idle spare connection holds up nothing.
-            startThread {
-                self.serve(connection)
-                self.connections.withLock { $0?.removeAll { $0 === connection } }
+            do {
+                try startThread {
+                    self.serve(connection)
+                    self.forget(connection)
+                }
+            } catch {
+                connection.transmit(Self.wireForm(of: Response(status: 503, body: error.description.bytes)))
+                forget(connection)
             }
         }
     }
+
+    private func forget(_ connection: Connection) { connections.withLock { $0?.removeAll { $0 === connection } } }
 
     private func serve(_ connection: Connection) {
         var received: [UInt8] = []

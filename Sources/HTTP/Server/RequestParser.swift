@@ -25,12 +25,12 @@ package enum RequestParser {
     }
 
     private static func request(head: ArraySlice<UInt8>) -> Request? {
-        let lines = head.split(separator: UInt8(ascii: "\n")).map { String(utf8: $0) }
-        let start = lines.first?.trimmed.utf8.split(separator: UInt8(ascii: " ")).map { String(utf8: $0) } ?? []
-        var headers: Headers = [:]
+        let head = MessageHead(lines: head.split(separator: UInt8(ascii: "\n")).map { String(utf8: $0) })
+        let start = head.startLine
+        let headers = head.headers
         guard start.count == 3, Headers.isValid(name: start[0]), start[1].utf8.starts(with: "/".utf8),
-            ["HTTP/1.0", "HTTP/1.1"].contains(start[2]), lines.dropFirst().allSatisfy({ headers.add(line: $0) }),
-            headers.invalidName == nil, let host = WebAddress("http://\(headers["Host"] ?? "127.0.0.1")"),
+            ["HTTP/1.0", "HTTP/1.1"].contains(start[2]), !head.isIrregular, headers.invalidName == nil,
+            let host = WebAddress("http://\(headers["Host"] ?? "127.0.0.1")"),
             let url = WebAddress(host.origin + start[1])
         else { return nil }
         return Request(method: start[0], url: url, headers: headers)

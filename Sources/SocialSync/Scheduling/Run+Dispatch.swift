@@ -26,7 +26,7 @@ extension Run {
         if task.visits != nil { return true }
         let session = task.session
         guard let auth = session.auth else {
-            if !session.isOpening { open(session) }
+            if !session.isOpening { try open(session) }
             return false
         }
         if let identity = session.identityTask, identity !== task,
@@ -94,17 +94,17 @@ extension Run {
         jobsByHost[task.account.baseURL.origin, default: 0] += 1
         let fetcher = Fetcher(transport: engine.environment.transport, clock: clock, auth: auth)
         let (timeout, mayRecover) = (min(http.timeout, deadline - now), task.tries.recoveries < Self.recoveryLimit)
-        launch {
+        try launch {
             .fetched(session: session, task: index, fetcher.attempt(request, timeout: timeout, mayRecover: mayRecover))
         }
     }
 
     /// Secrets may come from slow commands, so they too are looked up by a worker.
-    private func open(_ session: AccountSession) {
+    private func open(_ session: AccountSession) throws {
         guard let index = sessionIndexes[session.account.name] else { return }
         session.isOpening = true
         let (account, environment) = (session.account, engine.authEnvironment(credentials, deadline: deadline))
-        launch {
+        try launch {
             .opened(
                 session: index,
                 Result { () throws(AuthError) in try AccountAuth(account: account, environment: environment) })

@@ -101,12 +101,12 @@ final class Run {
         }
     }
 
-    func launch(_ job: @escaping @Sendable () -> Outcome) {
-        jobs += 1
-        engine.environment.workers.start { [inbox] in
+    func launch(_ job: @escaping @Sendable () -> Outcome) throws {
+        try engine.environment.workers.start { [inbox] in
             let outcome = job()
             inbox.outcomes.withLock { $0.append(outcome) }
         }
+        jobs += 1
     }
 
     private func handle(_ outcome: Outcome) throws {

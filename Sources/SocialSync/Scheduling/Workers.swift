@@ -4,7 +4,8 @@ import Synchronization
 
 /// Runs the scheduler's blocking jobs. Tests pass in one that runs them in a chosen order, on a virtual clock.
 package protocol Workers: Sendable {
-    func start(_ job: @escaping @Sendable () -> Void)
+    /// Throws if the system has no thread for the job, which then never runs.
+    func start(_ job: @escaping @Sendable () -> Void) throws
     /// Returns when a job has ended, `wake` has been called, or the deadline has come. It may return sooner.
     func wait(until deadline: Instant?)
     func wake()
@@ -25,13 +26,13 @@ package final class ThreadWorkers: Workers {
 
     package init(clock: any WallClock) { self.clock = clock }
 
-    package func start(_ job: @escaping @Sendable () -> Void) {
+    package func start(_ job: @escaping @Sendable () -> Void) throws {
         // The thread that was busy last has the warmest memory.
         let waiting = idle.withLock { $0.popLast() }
         let worker = waiting ?? Worker()
+        if waiting == nil { try startThread { self.serve(as: worker) } }
         worker.job.withLock { $0 = job }
         worker.hasJob.signal()
-        if waiting == nil { startThread { self.serve(as: worker) } }
     }
 
     package func wait(until deadline: Instant?) {

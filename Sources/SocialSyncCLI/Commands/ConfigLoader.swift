@@ -23,6 +23,7 @@ struct ConfigLoader: Sendable {
 
     private func narrowed(_ whole: Config) -> Config {
         var config = whole
+        if !isQuiet { for warning in config.warnings { Console.note(warning.description) } }
         if let shard {
             config.narrow(to: shard)
         } else if !isQuiet, !Files.exists(config.database), config.hasShardFiles {

@@ -27,8 +27,8 @@ final class LiveProgress: Sendable {
     func update(_ report: StreamReport) {
         screen.withLock { screen in
             screen.board.update(report)
-            if !screen.isTicking { startThread(tick) }
-            screen.isTicking = true
+            // With no thread to draw it, the board is left out.
+            if !screen.isTicking { screen.isTicking = (try? startThread(tick)) != nil }
         }
     }
 

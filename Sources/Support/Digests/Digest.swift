@@ -42,7 +42,11 @@ private enum SHA1 {
             let mixed: UInt32 = w[t - 3] ^ w[t - 8] ^ w[t - 14] ^ w[t - 16]
             w.append(mixed.rotated(right: 31))
         }
-        var (a, b, c, d, e) = (state[0], state[1], state[2], state[3], state[4])
+        var a = state[0]
+        var b = state[1]
+        var c = state[2]
+        var d = state[3]
+        var e = state[4]
         for t in 0..<80 {
             let f: UInt32
             switch t / 20 {
@@ -52,7 +56,11 @@ private enum SHA1 {
             default: f = (b ^ c ^ d) &+ 0xCA62_C1D6
             }
             let next: UInt32 = a.rotated(right: 27) &+ f &+ e &+ w[t]
-            (a, b, c, d, e) = (next, a, b.rotated(right: 2), c, d)
+            e = d
+            d = c
+            c = b.rotated(right: 2)
+            b = a
+            a = next
         }
         return [a, b, c, d, e]
     }
@@ -78,20 +86,33 @@ private enum SHA256 {
     static func rounds(_ state: [UInt32], _ block: [UInt32]) -> [UInt32] {
         var w = block
         for t in 16..<64 {
-            let (x, y) = (w[t - 15], w[t - 2])
+            let x = w[t - 15]
+            let y = w[t - 2]
             let s0: UInt32 = x.rotated(right: 7) ^ x.rotated(right: 18) ^ x >> 3
             let s1: UInt32 = y.rotated(right: 17) ^ y.rotated(right: 19) ^ y >> 10
             w.append(w[t - 16] &+ s0 &+ w[t - 7] &+ s1)
         }
-        var (a, b, c, d) = (state[0], state[1], state[2], state[3])
-        var (e, f, g, h) = (state[4], state[5], state[6], state[7])
+        var a = state[0]
+        var b = state[1]
+        var c = state[2]
+        var d = state[3]
+        var e = state[4]
+        var f = state[5]
+        var g = state[6]
+        var h = state[7]
         for t in 0..<64 {
             let s1: UInt32 = e.rotated(right: 6) ^ e.rotated(right: 11) ^ e.rotated(right: 25)
             let s0: UInt32 = a.rotated(right: 2) ^ a.rotated(right: 13) ^ a.rotated(right: 22)
             let t1: UInt32 = h &+ s1 &+ choose(e, f, g) &+ constants[t] &+ w[t]
             let t2: UInt32 = s0 &+ majority(a, b, c)
-            (h, g, f, e) = (g, f, e, d &+ t1)
-            (d, c, b, a) = (c, b, a, t1 &+ t2)
+            h = g
+            g = f
+            f = e
+            e = d &+ t1
+            d = c
+            c = b
+            b = a
+            a = t1 &+ t2
         }
         return [a, b, c, d, e, f, g, h]
     }

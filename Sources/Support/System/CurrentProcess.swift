@@ -1,3 +1,11 @@
+import Dispatch
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 #if canImport(Glibc)
     import Glibc
 #else
@@ -5,17 +13,34 @@
 #endif
 
 package enum CurrentProcess {
-    package static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }
+    package static func variable(_ name: String) -> String? { ProcessInfo.processInfo.environment[name] }
 
-    package static var home: String {
-        variable("HOME")?.nonEmpty ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"
-    }
+    /// As a shell expands `~`. Foundation's own home folder passes over `$HOME`.
+    package static var home: String { variable("HOME")?.nonEmpty ?? URL.homeDirectory.path }
 
     /// The absolute path of the running program.
     package static var executable: String {
         if Files.exists("/proc/self/exe") { return Files.resolvingLinks("/proc/self/exe") }
         let name = CommandLine.arguments.first ?? Product.name
         return Files.resolvingLinks(Subprocess.find(name) ?? name)
+    }
+
+    /// Why this process could not open a connection now, if it is short of descriptors or threads. A library that meets
+    /// such a limit may report only that it could not connect.
+    package static var shortage: SystemError? {
+        do {
+            // A connection takes a socket, and its name lookup a pair of them and a thread.
+            let spares = try (0..<4).map { _ throws(SystemError) in
+                let descriptor = open("/dev/null", O_RDONLY)
+                guard descriptor >= 0 else { throw SystemError("open a connection") }
+                return Handle(descriptor)
+            }
+            withExtendedLifetime(spares) {}
+            try startThread {}
+            return nil
+        } catch {
+            return error
+        }
     }
 
     /// Ends at once, without running the C libraries' exit handlers under threads that may still use them.
@@ -25,18 +50,9 @@ package enum CurrentProcess {
 package struct SystemClock: WallClock {
     package init() {}
 
-    package var now: Instant {
-        var time = timespec()
-        clock_gettime(CLOCK_REALTIME, &time)
-        return Instant(milliseconds: time.tv_sec * 1000 + time.tv_nsec / 1_000_000)
-    }
+    package var now: Instant { Instant(milliseconds: Int(Date.now.timeIntervalSince1970 * 1000)) }
 
     package func sleep(for duration: Duration) {
-        let milliseconds = max(0, duration.milliseconds)
-        var rest = timespec(tv_sec: milliseconds / 1000, tv_nsec: milliseconds % 1000 * 1_000_000)
-        uninterrupted {
-            var wanted = rest
-            return nanosleep(&wanted, &rest)
-        }
+        _ = DispatchSemaphore(value: 0).wait(timeout: .now() + .milliseconds(duration.milliseconds))
     }
 }

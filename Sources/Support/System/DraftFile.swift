@@ -18,7 +18,10 @@ package final class DraftFile {
         let draft = isPlainFile ? "\(target).\(SystemRandomness().lettersAndDigits(8)).tmp" : nil
         let descriptor = open(draft ?? path, O_WRONLY | O_CLOEXEC | (isPlainFile ? O_CREAT | O_EXCL : 0), 0o600)
         guard descriptor >= 0 else { throw SystemError("write \(path)") }
-        (self.path, self.target, handle, unfinished) = (path, target, Handle(descriptor), draft)
+        self.path = path
+        self.target = target
+        handle = Handle(descriptor)
+        unfinished = draft
     }
 
     deinit { if let unfinished { unlink(unfinished) } }

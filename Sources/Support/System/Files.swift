@@ -1,3 +1,9 @@
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 #if canImport(Glibc)
     import Glibc
 #else
@@ -5,8 +11,8 @@
 #endif
 
 package enum Files {
-    package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
-    package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
+    package static func exists(_ path: String) -> Bool { FileManager.default.fileExists(atPath: path) }
+    package static func isWritable(_ path: String) -> Bool { FileManager.default.isWritableFile(atPath: path) }
     package static func isFolder(_ path: String) -> Bool {
         status(path).map { $0.st_mode & S_IFMT == S_IFDIR } ?? false
     }
@@ -24,6 +30,7 @@ package enum Files {
         return time.tv_sec &* 1_000_000_000 &+ time.tv_nsec &+ Int(status.st_size)
     }
 
+    /// Also reads a pipe, such as `/dev/stdin`, which `Data(contentsOf:)` refuses.
     package static func read(_ path: String) throws(SystemError) -> [UInt8] {
         let descriptor = open(path, O_RDONLY | O_CLOEXEC)
         guard descriptor >= 0 else { throw SystemError("read \(path)") }
@@ -60,25 +67,22 @@ package enum Files {
 
     /// Creates the folder and any missing above it, private to their owner.
     package static func createFolder(_ path: String) throws(SystemError) {
-        let parent = Paths.folder(of: path)
-        if parent != path, !exists(parent) { try createFolder(parent) }
-        guard mkdir(path, 0o700) != 0 else { return }
-        let error = SystemError("create the folder \(path)")
-        guard isFolder(path) else { throw error }
+        do {
+            try FileManager.default.createDirectory(
+                atPath: path, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
+        } catch {
+            // The one error that Foundation finds by itself is that a file has the name.
+            let cause = (error as? CocoaError)?.underlying as? POSIXError
+            throw SystemError("create the folder \(path)", code: cause?.code.rawValue ?? EEXIST)
+        }
     }
 
     /// The names in a folder, sorted; none if it cannot be read.
     package static func names(in folder: String) -> [String] {
-        guard let directory = opendir(folder) else { return [] }
-        defer { closedir(directory) }
-        var names: [String] = []
-        while let entry = readdir(directory) {
-            let offset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
-            names.append(String(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self)))
-        }
-        return names.filter { $0 != "." && $0 != ".." }.sorted()
+        (try? FileManager.default.contentsOfDirectory(atPath: folder).sorted()) ?? []
     }
 
+    /// Never a folder, which `FileManager` would remove with all that it holds.
     package static func remove(_ path: String) { unlink(path) }
 
     /// The path itself where it does not exist.
@@ -88,6 +92,7 @@ package enum Files {
         return String(cString: resolved)
     }
 
+    /// Follows links, which `FileManager.attributesOfItem` does not.
     static func status(_ path: String) -> stat? {
         var status = stat()
         return stat(path, &status) == 0 ? status : nil

@@ -45,4 +45,7 @@ package final class SignalWatch {
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
     }
+
+    /// A process inherits an ignored SIGCHLD, and the system then throws away how each of its children ended.
+    package static func keepExitStatuses() { signal(SIGCHLD, SIG_DFL) }
 }

@@ -21,9 +21,14 @@ package final class LoopbackSocket: Sendable {
         handle = Handle(descriptor)
         turnOn(SO_REUSEADDR, level: SOL_SOCKET, for: descriptor)
         let wanted = in_port_t(clamping: port).bigEndian
-        var (v4, v6) = (sockaddr_in(), sockaddr_in6())
-        (v4.sin_family, v4.sin_port, v4.sin_addr.s_addr) = (sa_family_t(AF_INET), wanted, UInt32(0x7F00_0001).bigEndian)
-        (v6.sin6_family, v6.sin6_port, v6.sin6_addr) = (sa_family_t(AF_INET6), wanted, in6addr_loopback)
+        var v4 = sockaddr_in()
+        var v6 = sockaddr_in6()
+        v4.sin_family = sa_family_t(AF_INET)
+        v4.sin_port = wanted
+        v4.sin_addr.s_addr = UInt32(0x7F00_0001).bigEndian
+        v6.sin6_family = sa_family_t(AF_INET6)
+        v6.sin6_port = wanted
+        v6.sin6_addr = in6addr_loopback
         func listens(_ address: UnsafeMutableRawBufferPointer) -> Bool {
             var length = socklen_t(address.count)
             guard let address = address.baseAddress?.assumingMemoryBound(to: sockaddr.self) else { return false }

@@ -16,7 +16,9 @@ package enum Subprocess {
         let reader = Handle(ends[0])
         let child = try spawn(command, output: Handle(ends[1]))
         let deadline = ContinuousClock.now + timeout
-        var (output, status, isOpen) = ([UInt8](), Int32(0), true)
+        var output = [UInt8]()
+        var status = Int32(0)
+        var isOpen = true
         func readOutput(waiting: Duration) -> Bool {
             guard isOpen, output.count <= outputLimit, waitUntilReadable(reader.number, timeout: waiting) else {
                 return false
@@ -27,7 +29,7 @@ package enum Subprocess {
             return isOpen
         }
         // The program's end counts, not the pipe's: an agent that it started may hold the pipe open.
-        while waitpid(child, &status, WNOHANG) == 0 {
+        while try !hasEnded(child, named: command[0], status: &status) {
             guard ContinuousClock.now < deadline, output.count <= outputLimit else {
                 kill(isAtTerminal ? child : -child, SIGKILL)
                 uninterrupted { waitpid(child, &status, 0) }
@@ -48,23 +50,33 @@ package enum Subprocess {
     /// Starts a program and does not wait for it.
     package static func launch(_ command: [String]) throws(Failure) {
         let child = try spawn(command, output: nil)
-        startThread { uninterrupted { waitpid(child, nil, 0) } }
+        // With no thread to collect it, the program stays in the process table until this one ends.
+        try? startThread { uninterrupted { waitpid(child, nil, 0) } }
     }
 
     /// Where the program is, going by `PATH`.
     package static func find(_ name: String) -> String? {
         let folders = (CurrentProcess.variable("PATH") ?? "/usr/bin:/bin").split(separator: ":")
-        return (name.contains("/") ? [name] : folders.map { "\($0)/\(name)" }).first {
-            access($0, X_OK) == 0 && !Files.isFolder($0)
+        let candidates = name.contains("/") ? [name] : folders.map { "\($0)/\(name)" }
+        return candidates.first { access($0, X_OK) == 0 && !Files.isFolder($0) }
+    }
+
+    private static func hasEnded(_ child: pid_t, named name: String, status: inout Int32) throws(Failure) -> Bool {
+        let ended = uninterrupted { waitpid(child, &status, WNOHANG) }
+        guard ended >= 0 else {
+            throw Failure("Cannot tell whether '\(name)' succeeded, because this program ignores or handles SIGCHLD.")
         }
+        return ended == child
     }
 
     private static func spawn(_ command: [String], output: Handle?) throws(Failure) -> pid_t {
         guard let name = command.first else { throw Failure("The command is empty.") }
         #if canImport(Glibc)
-            var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+            var actions = posix_spawn_file_actions_t()
+            var attributes = posix_spawnattr_t()
         #else
-            var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?)
+            var actions: posix_spawn_file_actions_t?
+            var attributes: posix_spawnattr_t?
         #endif
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
@@ -76,7 +88,8 @@ package enum Subprocess {
         }
         for stream: Int32 in 0...2 { posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0) }
         if let output { posix_spawn_file_actions_adddup2(&actions, output.number, 1) }
-        var (all, none) = (sigset_t(), sigset_t())
+        var all = sigset_t()
+        var none = sigset_t()
         sigfillset(&all)
         sigemptyset(&none)
         posix_spawnattr_setsigdefault(&attributes, &all)

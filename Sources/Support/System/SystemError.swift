@@ -8,14 +8,17 @@
 package struct SystemError: Error, CustomStringConvertible {
     package let action: String
     let code: Int32
+    private let advice: String?
 
-    init(_ action: String, code: Int32 = errno) {
+    init(_ action: String, code: Int32 = errno, advice: String? = nil) {
         self.code = code
+        self.advice =
+            code == EMFILE ? "Raise the limit on open files ('ulimit -n'), or lower http.concurrency." : advice
         self.action = action
     }
 
     package var cause: String { String(cString: strerror(code)) }
-    package var description: String { "Cannot \(action): \(cause)." }
+    package var description: String { "Cannot \(action): \(cause)." + (advice.map { " " + $0 } ?? "") }
     package var isAddressInUse: Bool { code == EADDRINUSE }
 }
 
@@ -51,7 +54,8 @@ func readSome(_ descriptor: Int32) -> [UInt8]? {
     var failed = false
     let bytes = [UInt8](unsafeUninitializedCapacity: 65536) { buffer, count in
         let result = uninterrupted { read(descriptor, buffer.baseAddress, buffer.count) }
-        (failed, count) = (result < 0, max(0, result))
+        failed = result < 0
+        count = max(0, result)
     }
     return failed ? nil : bytes
 }

@@ -5,7 +5,7 @@
 #endif
 
 /// Runs blocking work on a thread of its own, which a shared pool on a small machine could not spare.
-package func startThread(_ body: @escaping @Sendable () -> Void) {
+package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemError) {
     final class Box {
         let body: @Sendable () -> Void
         init(_ body: @escaping @Sendable () -> Void) { self.body = body }
@@ -20,11 +20,17 @@ package func startThread(_ body: @escaping @Sendable () -> Void) {
     #else
         var thread: pthread_t?
     #endif
+    let box = Unmanaged.passRetained(Box(body))
     let status = pthread_create(
         &thread, &attributes,
         { (box: UnsafeMutableRawPointer?) in
             if let box { Unmanaged<Box>.fromOpaque(box).takeRetainedValue().body() }
             return nil
-        }, Unmanaged.passRetained(Box(body)).toOpaque())
-    precondition(status == 0, "The system has no thread to spare.")
+        }, box.toOpaque())
+    guard status == 0 else {
+        box.release()
+        throw SystemError(
+            "start a thread", code: status,
+            advice: "Raise the limit on memory or processes ('ulimit -v', 'ulimit -u'), or lower http.concurrency.")
+    }
 }

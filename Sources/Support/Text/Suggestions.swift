@@ -22,7 +22,8 @@ extension Collection<String> {
 
 /// Swapping two neighbours counts as one edit.
 private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
-    var (older, previous) = ([Int](), Array(0...b.count))
+    var older = [Int]()
+    var previous = Array(0...b.count)
     for i in a.indices {
         var row = [i + 1]
         for j in b.indices {
@@ -30,7 +31,8 @@ private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
             if i > 0, j > 0, a[i] == b[j - 1], a[i - 1] == b[j] { cost = min(cost, older[j - 1] + 1) }
             row.append(cost)
         }
-        (older, previous) = (previous, row)
+        older = previous
+        previous = row
     }
     return previous[b.count]
 }

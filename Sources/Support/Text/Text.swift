@@ -39,14 +39,24 @@ extension StringProtocol {
     /// For use between double quotes, where a backslash escapes.
     package var backslashed: String { replacing(scalars: ["\\": "\\\\", "\"": "\\\""]) }
 
-    package func shortened(to length: Int) -> String { count > length ? prefix(length - 1) + "…" : String(self) }
+    /// At most `length` characters, the last an ellipsis if any were cut. One character may carry any number of
+    /// combining marks, so the text is also held to ten scalars for each, which is enough for the longest emoji.
+    package func shortened(to length: Int) -> String {
+        let start = String(String.UnicodeScalarView(unicodeScalars.prefix(length * 10)))
+        let fits = start.utf8.count == utf8.count && start.count <= length
+        return fits ? start : start.prefix(length - 1) + "…"
+    }
 }
 
 extension UInt8 {
     @inlinable package var isDigit: Bool { self &- 48 < 10 }
     @inlinable package var isLetter: Bool { (self | 32) &- 97 < 26 }
     @inlinable package var isSpace: Bool { self == 32 || self == 10 || self == 13 || self == 9 }
-    @inlinable package var hexValue: UInt8? { isDigit ? self - 48 : (self | 32) &- 97 < 6 ? (self | 32) - 87 : nil }
+    @inlinable package var hexValue: UInt8? {
+        if isDigit { return self - 48 }
+        let letter = (self | 32) &- 97
+        return letter < 6 ? letter + 10 : nil
+    }
 
     @inlinable package static func == (byte: UInt8, scalar: Unicode.Scalar) -> Bool { UInt32(byte) == scalar.value }
     @inlinable package static func != (byte: UInt8, scalar: Unicode.Scalar) -> Bool { UInt32(byte) != scalar.value }

@@ -1,51 +1,74 @@
+import SocialSyncCCurl
+
 extension Instant {
-    /// Reads ISO 8601 (a bare date too), an HTTP date, or the `Fri May 01 09:30:00 +0000 2020` form.
+    /// Reads ISO 8601 (a bare date too), or a date in words with a time of day: the forms of HTTP, those of RFC 822,
+    /// and `Fri May 01 09:30:00 +0000 2020`.
     ///
     /// A time with no zone is taken as UTC.
     package init?(parsing text: String) {
-        var cursor = DateCursor(bytes: Array(text.utf8))
-        guard let instant = text.utf8.first?.isDigit == true ? cursor.iso8601() : cursor.worded(), cursor.isAtEnd
-        else { return nil }
+        var cursor = DateCursor(text)
+        guard let instant = cursor.startsWithYear ? cursor.iso8601() : Self.worded(text) else { return nil }
         self = instant
+    }
+
+    private static func worded(_ text: String) -> Instant? {
+        // libcurl would also take ids such as `20260102` or `1may20` for dates.
+        guard text.utf8.contains(where: { $0 == ":" }), text.utf8.contains(where: \.isSpace) else { return nil }
+        var words = text.split(separator: " ").map(String.init)
+        var correction = 0
+        for (index, word) in words.enumerated() {
+            var cursor = DateCursor(String(word.trimmingPrefix("GMT")))
+            if let offset = cursor.offset(), cursor.isAtEnd {
+                // libcurl refuses `+05:30`, and passes over the offset in `GMT+0200`.
+                words[index] = "GMT"
+                correction -= offset
+            } else if word.utf8.count == 4, let year = Int(word), year > 0 {
+                // It refuses the years before 1583, and takes 0001 for 2001.
+                words[index] = String(year + Gregorian.shift.years)
+                correction -= Gregorian.shift.seconds * 1000
+            } else if word.contains(":"), let fraction = word.cut(at: ".").after.flatMap({ Double("0." + $0) }) {
+                // It refuses a fraction of a second.
+                words[index] = word.cut(at: ".").before
+                correction += Int(min(fraction, 1) * 1000)
+            }
+        }
+        let seconds = curl_getdate(words.joined(separator: " "), nil)
+        return seconds == -1 ? nil : Instant(milliseconds: seconds * 1000 + correction)
     }
 }
 
+/// The forms of ISO 8601 that descriptors may meet. Foundation's parser refuses several, such as a time with no zone.
 private struct DateCursor {
-    let bytes: [UInt8]
-    var index = 0
+    private let bytes: [UInt8]
+    private var index = 0
+
+    init(_ text: String) { bytes = text.bytes }
 
     var isAtEnd: Bool { index == bytes.count }
+    var startsWithYear: Bool { bytes.count > 4 && bytes[0].isDigit && bytes[4] == "-" }
 
     mutating func iso8601() -> Instant? {
-        guard let year = number(4), take("-"), let month = number(2), take("-"), let day = number(2) else { return nil }
-        let date = CivilDate(year: year, month: month, day: day)
-        if isAtEnd { return instant(date, milliseconds: 0) }
+        guard let year = number(4), take("-"), let month = number(2), take("-"), let day = number(2),
+            let midnight = Gregorian.epochSeconds(year: year, month: month, day: day)
+        else { return nil }
+        if isAtEnd { return Instant(milliseconds: midnight * 1000) }
         guard take("T") || take("t") || take(" "), let time = time() else { return nil }
         _ = take(" ")
-        return (isAtEnd ? 0 : zone()).flatMap { instant(date, milliseconds: time - $0) }
+        let namesUTC = ["", "Z", "z", "GMT", "UTC"].contains { $0.utf8.elementsEqual(bytes[index...]) }
+        if namesUTC { return Instant(milliseconds: midnight * 1000 + time) }
+        guard let offset = offset(), isAtEnd else { return nil }
+        return Instant(milliseconds: midnight * 1000 + time - offset)
     }
 
-    mutating func worded() -> Instant? {
-        guard !word().isEmpty else { return nil }
-        if take(",") {
-            guard take(" "), let day = number(2) ?? number(1), take(" "), let month = month(), take(" "),
-                let year = number(4), take(" "), let time = time(), take(" "), let zone = zone()
-            else { return nil }
-            return instant(CivilDate(year: year, month: month, day: day), milliseconds: time - zone)
-        }
-        guard take(" "), let month = month(), take(" "), let day = number(2), take(" "), let time = time(),
-            take(" "), let zone = zone(), take(" "), let year = number(4)
-        else { return nil }
-        return instant(CivilDate(year: year, month: month, day: day), milliseconds: time - zone)
+    /// In milliseconds east of UTC.
+    mutating func offset() -> Int? {
+        let isWest = take("-")
+        guard isWest || take("+"), let hours = number(2), hours < 24 else { return nil }
+        guard let minutes = take(":") || !isAtEnd ? number(2) : 0, minutes < 60 else { return nil }
+        return (hours * 60 + minutes) * (isWest ? -60_000 : 60_000)
     }
 
-    private func instant(_ date: CivilDate, milliseconds: Int) -> Instant? {
-        guard date.year > 0, (1...12).contains(date.month), date.day > 0,
-            CivilDate(daysSinceEpoch: date.daysSinceEpoch) == date
-        else { return nil }
-        return Instant(milliseconds: date.daysSinceEpoch * 86_400_000 + milliseconds)
-    }
-
+    /// In milliseconds since midnight.
     private mutating func time() -> Int? {
         guard let hour = number(2), take(":"), let minute = number(2), let second = take(":") ? number(2) : 0,
             hour < 24, minute < 60, second <= 60
@@ -60,23 +83,6 @@ private struct DateCursor {
             if scale == 100 { return nil }
         }
         return milliseconds
-    }
-
-    private mutating func zone() -> Int? {
-        guard let sign = take("+") ? 1 : take("-") ? -1 : nil else {
-            return ["Z", "z", "GMT", "UTC"].contains(word()) ? 0 : nil
-        }
-        guard let hours = number(2), let minutes = take(":") ? number(2) : number(2) ?? 0, hours < 24, minutes < 60
-        else { return nil }
-        return sign * (hours * 60 + minutes) * 60_000
-    }
-
-    private mutating func month() -> Int? { CivilDate.monthNames.firstIndex(of: word()).map { $0 + 1 } }
-
-    private mutating func word() -> String {
-        let letters = bytes[index...].prefix(while: \.isLetter)
-        index = letters.endIndex
-        return String(utf8: letters)
     }
 
     private mutating func number(_ digits: Int) -> Int? {

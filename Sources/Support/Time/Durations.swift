@@ -30,7 +30,12 @@ extension Duration {
     package static func hours(_ count: Int) -> Duration { .seconds(count * 3600) }
     package static func days(_ count: Int) -> Duration { .seconds(count * 86400) }
 
-    package var milliseconds: Int { Int(components.seconds * 1000 + components.attoseconds / 1_000_000_000_000_000) }
+    /// Saturates at half of what an `Int` holds, so that adding it to a time cannot overflow.
+    package var milliseconds: Int {
+        let longest = Duration.milliseconds(Int.max / 2)
+        let (seconds, attoseconds) = min(max(self, .zero - longest), longest).components
+        return Int(seconds * 1000 + attoseconds / 1_000_000_000_000_000)
+    }
 
     /// The largest whole unit, for people: `45s`, `3h`.
     package var brief: String {
