@@ -71,20 +71,19 @@ func helper(_ folder: String, uses folders: [String], packageAccess: Bool = true
     )
 }
 
-let rig = ["SocialSync", "TestSupport"]
+let rig = ["DemoProviders", "SocialSync", "TestSupport"]
 let tests: [Target] = [
     .testTarget(name: "ParserTests", dependencies: dependencies(["Configuration", "FuzzChecks", "Mapping"])),
-    .testTarget(name: "SandboxTests", dependencies: dependencies(rig + ["DemoProviders"])),
     .testTarget(name: "EngineTests", dependencies: dependencies(rig + ["Simulation"])),
-    .testTarget(name: "AuthTests", dependencies: dependencies(rig + ["DemoProviders"])),
-    .testTarget(name: "ProviderTests", dependencies: dependencies(rig + ["DemoProviders"])),
+    .testTarget(name: "AuthTests", dependencies: dependencies(rig)),
+    .testTarget(name: "ProviderTests", dependencies: dependencies(rig)),
     .testTarget(name: "CommandTests", dependencies: dependencies(rig + ["SocialSyncCLI"])),
     .testTarget(name: "PluginTests", dependencies: dependencies(rig + ["PluginExample"])),
     .testTarget(name: "ReleaseTests", dependencies: dependencies(rig + ["ReleasedClient"]), exclude: ["Released"]),
     // Without package access they see only what a program outside this package would.
     helper("PluginExample", uses: ["SocialSync"], packageAccess: false),
     helper("ReleasedClient", uses: ["SocialSync"], packageAccess: false),
-    helper("TestSupport", uses: ["SocialSync"]),
+    helper("TestSupport", uses: ["DemoProviders", "SocialSync"]),
     helper("Simulation", uses: rig),
     helper("FuzzChecks", uses: ["Descriptors"]),
     .executableTarget(

@@ -1,26 +1,22 @@
 import SocialSyncHTTP
 import SocialSyncSupport
 
-/// One request, with the time and the switches in force when it came.
-struct Call {
-    let request: Request
-    let now: Instant
-    let settings: Controls.Settings
+/// One request, and what the provider knows beside it when it answers.
+package struct Call {
+    package let request: Request
+    package let now: Instant
+    /// The index of the invented person who approves a login, or nil if it is refused.
+    package var consentingUser: Int? = 0
+    /// The most records on a page, however many were asked for.
+    package var pageLimit = Int.max
+    /// The app's login callbacks, besides any on loopback.
+    package var registeredCallbacks: [String] = []
 
     /// A query parameter.
     subscript(name: String) -> String? { request.url[parameter: name] }
 
     /// Such as `GET /oauth/identity`.
     var route: String { "\(request.method) \(request.url.path)" }
-
-    /// The index of the invented person who consents, or nil if they refuse.
-    var consentingUser: Int? {
-        switch settings.consent {
-        case .asFirstUser: 0
-        case .asSecondUser: 1
-        case .refused: nil
-        }
-    }
 
     /// What stands in place of the pattern's `*` segment (empty if it has none), or nil if the path is another.
     func match(_ pattern: String) -> String? {
@@ -40,7 +36,7 @@ struct Call {
     var basicCredentials: String? { credentials("Basic").flatMap { [UInt8](base64: $0) }.map { String(utf8: $0) } }
 
     func isRegistered(callback: String) -> Bool {
-        settings.callbacks.contains(callback) || WebAddress(callback)?.isLoopback == true
+        registeredCallbacks.contains(callback) || WebAddress(callback)?.isLoopback == true
     }
 
     /// Nil if the parameter is absent; refused if it is no whole number within `range`.
@@ -52,7 +48,7 @@ struct Call {
         return number
     }
 
-    func pageSize(asked: Int) -> Int { min(asked, settings.pageLimit) }
+    func pageSize(asked: Int) -> Int { min(asked, pageLimit) }
 }
 
 extension Array {

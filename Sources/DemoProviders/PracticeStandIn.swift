@@ -1,10 +1,9 @@
 import SocialSyncHTTP
 import SocialSyncJSON
 import SocialSyncSupport
-import Synchronization
 
 /// An invented notes service that no built-in descriptor covers, for the tutorial.
-package final class PracticeStandIn: StandIn {
+package struct PracticeStandIn: StandIn {
     package static let token = "practice-token"
 
     private static let noteCount = 25
@@ -12,23 +11,18 @@ package final class PracticeStandIn: StandIn {
     private static let teas = phrases("Sencha|Assam|Oolong|Rooibos|Genmaicha|Darjeeling|Pu-erh")
     private static let verdicts = phrases("bright &amp; grassy|good with toast|<em>too</em> long in the pot")
 
-    package let controls: Controls
-    private let isTokenValid = Atomic(true)
+    package let clock: any WallClock
 
-    package init(clock: any WallClock) { controls = Controls(clock: clock) }
+    package init(clock: any WallClock) { self.clock = clock }
 
-    package func revokeTokens() { isTokenValid.store(false, ordering: .relaxed) }
-
-    package func respond(to request: Request) -> Response {
-        controls.exchange(request) { call in
-            guard call.credentials("Bearer") == Self.token, isTokenValid.load(ordering: .relaxed) else {
-                throw Refusal(401, message: "Send the header 'Authorization: Bearer TOKEN'.")
-            }
-            switch call.route {
-            case "GET /me": return .json(Self.user)
-            case "GET /notes": return .json(try Self.notes(call))
-            default: throw Refusal(404, message: "There are only /me and /notes.")
-            }
+    package func answer(_ call: Call) throws -> Response {
+        guard call.credentials("Bearer") == Self.token else {
+            throw Refusal(401, message: "Send the header 'Authorization: Bearer TOKEN'.")
+        }
+        switch call.route {
+        case "GET /me": return .json(Self.user)
+        case "GET /notes": return .json(try Self.notes(call))
+        default: throw Refusal(404, message: "There are only /me and /notes.")
         }
     }
 

@@ -15,7 +15,7 @@ struct Refusal: Error {
 
 extension Response {
     /// What `answer` returns, or the reply that it refuses with.
-    init(catching answer: () throws -> Response) {
+    package init(catching answer: () throws -> Response) {
         do { self = try answer() } catch { self = (error as? Refusal)?.response ?? Response(status: 500) }
     }
 

@@ -6,7 +6,7 @@ import Testing
 
 /// `login` and `logout` as a user runs them, against a stand-in over HTTP.
 final class LoginCommandTests {
-    private let standIn = RecurseStandIn(clock: SystemClock())
+    private let standIn = Controlled(RecurseStandIn(clock: SystemClock()))
     private let isAPIDown = Shared(false)
     private let folder: ScratchFolder
     private let server: LoopbackServer

@@ -20,9 +20,9 @@ struct OAuth1Tests {
         """
 
     private let serverClock = VirtualClock()
-    private let standIn: TwitterStandIn
+    private let standIn: Controlled<TwitterStandIn>
 
-    init() { standIn = TwitterStandIn(clock: serverClock) }
+    init() { standIn = Controlled(TwitterStandIn(clock: serverClock)) }
 
     private func rig(secrets: String = keys) throws -> Rig {
         let rig = try Rig(
@@ -68,8 +68,7 @@ struct OAuth1Tests {
     }
 
     @Test func aRevokedTokenSendsNothingUntilTheNextLogin() throws {
-        let rig = try rig(secrets: "\(Self.keys), \(Self.token)")
-        standIn.revokeTokens()
+        let rig = try rig(secrets: Self.keys + #", "token": "revoked", "token_secret": "revoked-secret""#)
         for requests in [1, 0] {
             #expect(try rig.sync().exitStatus == 3)
             #expect(rig.harness.requests.count == requests)

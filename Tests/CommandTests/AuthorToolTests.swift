@@ -100,7 +100,7 @@ import Testing
     }
 
     @Test func anAccountFetchesOnePageByTheFileGivenAndStoresNothing() throws {
-        let twitter = TwitterStandIn(clock: SystemClock())
+        let twitter = Controlled(TwitterStandIn(clock: SystemClock()))
         let server = try twitter.serve()
         defer { server.stop() }
         try folder.write(

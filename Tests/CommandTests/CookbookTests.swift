@@ -52,7 +52,8 @@ enum Manual {
     ]
 
     @Test func everyRecipeAnswersItsQuestion() throws {
-        let (archive, recipes) = (try Archive.make(), try Manual.statements(in: "cookbook.md"))
+        let archive = try Archive.make()
+        let recipes = try Manual.statements(in: "cookbook.md")
         #expect(recipes.map(\.heading) == Self.answers.map(\.question))
         for (recipe, answer) in zip(recipes, Self.answers) {
             let outcome = try archive.run(

@@ -12,7 +12,12 @@ import Testing
         for number in 0..<50 {
             var report = StreamReport(account: "home", stream: "s\(number)", row: .init())
             report.isFinished = number < 10
-            if number == 30 { (report.requests, report.records, report.added, report.fraction) = (2, 150, 7, 0.25) }
+            if number == 30 {
+                report.requests = 2
+                report.records = 150
+                report.added = 7
+                report.fraction = 0.25
+            }
             if number == 40 { report.waitingUntil = now + .milliseconds(41_500) }
             board.update(report)
         }

@@ -68,7 +68,10 @@ import Testing
     @Test func tellsOfAFailingStream() throws {
         let archive = try Archive.make()
         archive.transport.answer { _ in Response(json: #"{"message": "<b>gone"}"#, status: 404) }
-        try archive.sync { ($0.only, $0.force) = (["vinyl/plays"], true) }
+        try archive.sync {
+            $0.only = ["vinyl/plays"]
+            $0.force = true
+        }
         let page = try page(of: archive)
         #expect(page.contains("<td>plays</td><td><span class=\"state bad\">failed") && page.contains("attention"))
         #expect(page.contains("404") && !page.contains("<b>gone"))

@@ -70,9 +70,9 @@ import Testing
     @Test func aLoginEndsTheRest() throws {
         let harness = try Shelves.harness { _ in Response(status: 401) }
         try harness.sync()
-        let (pacing, engine, database) = (
-            try pacing(after: harness), try harness.engine(), harness.folder.path + "/social.db"
-        )
+        let pacing = try pacing(after: harness)
+        let engine = try harness.engine()
+        let database = harness.folder.path + "/social.db"
         var alarm = Alarm(now: harness.clock.now)
         func timeLeft() throws -> Duration? {
             harness.clock.advance(by: .seconds(10))

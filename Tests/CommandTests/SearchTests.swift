@@ -51,7 +51,10 @@ import Testing
 
     @Test func noSearchReadsAWholeTable() throws {
         var filter = Filter()
-        (filter.accounts, filter.networks, filter.since, filter.until) = (["ann"], ["test"], "2025", "2026")
+        filter.accounts = ["ann"]
+        filter.networks = ["test"]
+        filter.since = "2025"
+        filter.until = "2026"
         for kind in Kind.allCases {
             let plan = try plan(of: Search(for: "heron", filter: filter, limit: 20).statement(for: kind).sql)
             #expect(plan.first?.hasPrefix("SCAN \(kind.table)_fts VIRTUAL TABLE") == true)

@@ -9,7 +9,8 @@ import Testing
 
     @Test(arguments: [1, 3, 7]) func sharesAreEvenAndANewShardOnlyTakes(count: Int) {
         let names = (0..<4000).map { "user\($0)" }
-        let (before, after) = (holders(of: names, among: count), holders(of: names, among: count + 1))
+        let before = holders(of: names, among: count)
+        let after = holders(of: names, among: count + 1)
         #expect(zip(before, after).allSatisfy { $1 == $0 || $1 == count })
         for index in 0...count { #expect(abs(after.count { $0 == index } * (count + 1) - 4000) < 600) }
     }

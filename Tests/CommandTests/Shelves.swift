@@ -48,7 +48,8 @@ final class ShelfServer: Sendable {
     /// `books` has two pages.
     init(streams: String = #"["books"]"#) throws {
         server = try LoopbackServer { [paths, status, stalls, arrived, released] request in
-            let (path, waits) = (String(request.url.description.dropFirst(request.url.origin.count)), stalls.value)
+            let path = String(request.url.description.dropFirst(request.url.origin.count))
+            let waits = stalls.value
             paths.update { $0.append(path) }
             arrived.signal()
             if waits { released.wait() }
@@ -56,7 +57,8 @@ final class ShelfServer: Sendable {
             return Response(
                 status: status.value, headers: ["Link": #"</books?page=2>; rel="next""#], body: Shelves.page.body)
         }
-        (folder, origin) = (try ScratchFolder(), server.origin)
+        folder = try ScratchFolder()
+        origin = server.origin
         try folder.write(Shelves.descriptor, to: "providers/test.json")
         try folder.write(Shelves.config(origin: origin, streams: streams), to: "config.json")
     }

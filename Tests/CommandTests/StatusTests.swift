@@ -35,7 +35,10 @@ extension Harness {
         let harness = try Shelves.harness { _ in
             Response(json: #"[{"id": 1}, {"id": 2}, {}]"#, headers: ["Link": "</books?page=2>; rel=\"next\""])
         }
-        try harness.sync { ($0.only, $0.maxRequests) = (["home/books"], 1) }
+        try harness.sync {
+            $0.only = ["home/books"]
+            $0.maxRequests = 1
+        }
         let books = try #require(harness.snapshot(only: ["home/books"]).streams.first)
         #expect([books.entries, books.openGaps, books.rejects] == [2, 1, 1])
         #expect(books.state == .partial && !books.isStale)
@@ -58,7 +61,8 @@ extension Harness {
             Response(json: "[]", headers: ["Left": "0", "Reset": "600"])
         }
         try harness.sync { $0.only = ["home/books"] }
-        let (snapshot, reset) = (try harness.snapshot(), harness.clock.now + .minutes(10))
+        let snapshot = try harness.snapshot()
+        let reset = harness.clock.now + .minutes(10)
         #expect(snapshot.budgets.map { "\($0.accounts) \($0.remaining) \($0.resetAt)" } == [#"["home"] 0 \#(reset)"#])
         #expect(snapshot.streams.map(\.nextRun).dropFirst() == [reset, harness.clock.now, harness.clock.now])
         #expect(try harness.snapshot(after: .minutes(11)).budgets.isEmpty)

@@ -23,7 +23,8 @@ import Testing
     @Test func aStreamInheritsHowToReadButNotWhatItIsToTheUser() throws {
         let descriptor = try read(
             #""c": {"extends": "b", "since": null}, "b": {"extends": "a", "path": "/b", "query": {"limit": 9}}"#)
-        let (c, scope) = (try #require(descriptor.stream(named: "c")), Scope(names: [:]))
+        let c = try #require(descriptor.stream(named: "c"))
+        let scope = Scope(names: [:])
         #expect(c.type == .timeline && c.every == .seconds(3600) && c.path.text(in: scope) == "/b")
         #expect(Form(c.query.pairs(in: scope)).encoded == "limit=9")
         #expect(c.since == nil && descriptor.stream(named: "b")?.since != nil)

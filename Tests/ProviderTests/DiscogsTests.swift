@@ -5,23 +5,36 @@ import SocialSyncTestSupport
 import Testing
 
 @Suite struct DiscogsTests {
-    private static let token = ShippedAccount(
+    private static let token = StandInAccount(
         provider: "discogs", auth: "token", secrets: ["token": DiscogsStandIn.personalToken],
         vars: ["barcode": DiscogsStandIn.barcode])
     private static let appKeys: KeyValuePairs = [
         "consumer_key": DiscogsStandIn.consumerKey, "consumer_secret": DiscogsStandIn.consumerSecret,
     ]
 
-    private func rig(_ streams: [String]?, as account: ShippedAccount = token) throws -> StandInRig<DiscogsStandIn> {
-        try StandInRig(DiscogsStandIn.init, account, streams: streams)
+    static let provider = StandInProvider(
+        user: token, make: ControlledDiscogs.init(clock:), faultyPath: "/wants",
+        faults: [
+            FaultCase("wantlist", 200, "", [:], .isRetried(thenSays: "empty")),
+            FaultCase("wantlist", 401, #"{"message": "Invalid consumer token."}"#, [:], .needsLogin),
+            FaultCase("wantlist", 403, #"{"message": "You don't have permission."}"#, [:], .fails("private")),
+            FaultCase("wantlist", 403, #"{"message": "Pagination above 100 disabled"}"#, [:], .fails("no more")),
+            FaultCase("wantlist", 404, #"{"message": "Not found."}"#, [:], .fails("user name")),
+            FaultCase("wantlist", 422, #"{"message": "Invalid sort."}"#, [:], .fails("Invalid sort")),
+            FaultCase("wantlist", 502, "<html>Bad gateway</html>", [:], .isRetried(thenSays: "502")),
+        ])
+
+    private func rig(_ streams: [String]?, as account: StandInAccount = token) throws -> ProviderRig<ControlledDiscogs>
+    {
+        try ProviderRig(ControlledDiscogs.init(clock:), account, streams: streams)
     }
 
     @Test func everyDefaultStreamIsPagedToItsEndAtTheAdvisedPace() throws {
         let discogs = try rig(nil)
         discogs.provider.limitPages(to: 10)
         try discogs.sync()
-        #expect(try discogs.keys("collection") == discogs.copyIDs.sorted())
-        #expect(try discogs.keys("wantlist") == discogs.wantIDs.sorted())
+        #expect(try discogs.keys("collection") == discogs.provider.copyIDs.sorted())
+        #expect(try discogs.keys("wantlist") == discogs.provider.wantIDs.sorted())
         #expect(discogs.sent("page", to: "/releases") == (1...13).map(String.init))
         #expect(
             try discogs.rows("SELECT stream, count(*), count(DISTINCT item_id) FROM collection GROUP BY 1") == [
@@ -48,12 +61,12 @@ import Testing
         discogs.provider.addCopy()
         try discogs.sync(after: .hours(6))
         #expect(discogs.sent("sort", to: "/releases") == ["added"])
-        #expect(try discogs.keys("collection") == discogs.copyIDs.sorted())
-        discogs.provider.removeCopy(id: discogs.copyIDs[120])
+        #expect(try discogs.keys("collection") == discogs.provider.copyIDs.sorted())
+        discogs.provider.removeCopy(id: discogs.provider.copyIDs[120])
         try discogs.sync(after: .days(1))
         #expect(try discogs.keys("collection").count == 131)
         try discogs.sync(after: .days(1))
-        #expect(try discogs.keys("collection") == discogs.copyIDs.sorted())
+        #expect(try discogs.keys("collection") == discogs.provider.copyIDs.sorted())
     }
 
     @Test func anUnchangedListIsNotFetchedAgain() throws {
@@ -108,11 +121,11 @@ import Testing
     }
 
     @Test func anAppAloneReadsPublicData() throws {
-        let account = ShippedAccount(
+        let account = StandInAccount(
             provider: "discogs", auth: "app", secrets: Self.appKeys, vars: ["handle": "mira.quill"])
         let discogs = try rig(nil, as: account)
         try discogs.sync()
-        #expect(try discogs.keys("collection") == discogs.copyIDs.sorted())
+        #expect(try discogs.keys("collection") == discogs.provider.copyIDs.sorted())
         #expect(try discogs.keys("lists") == ["5500001"])
         #expect(discogs.sent("", to: "/value") == [])
         #expect(discogs.provider.log.count { $0.request.url.path == "/users/mira.quill" } == 1)
@@ -126,22 +139,9 @@ import Testing
         #expect(discogs.provider.log[1].time - discogs.provider.log[0].time >= .seconds(60))
     }
 
-    @Test(arguments: [
-        ProviderError(status: 200, body: "", says: "empty", requests: 5),
-        ProviderError(status: 401, body: #"{"message": "Invalid consumer token."}"#, state: "needs_login"),
-        ProviderError(status: 403, body: #"{"message": "You don't have permission."}"#, says: "private"),
-        ProviderError(status: 403, body: #"{"message": "Pagination above 100 disabled"}"#, says: "no more"),
-        ProviderError(status: 404, body: #"{"message": "Not found."}"#, says: "user name"),
-        ProviderError(status: 422, body: #"{"message": "Invalid sort."}"#, says: "Invalid sort"),
-        ProviderError(status: 502, body: "<html>Bad gateway</html>", says: "502", requests: 5),
-    ])
-    func anErrorIsNeverTakenForAnEmptyList(error: ProviderError) throws {
-        try rig(["wantlist"]).expect(error, from: "/wants", in: "wantlist")
-    }
-
     @Test func aLoginAndSyncWorkOverHTTP() throws {
-        let discogs = DiscogsStandIn(clock: SystemClock())
-        let folder = try ShippedAccount(provider: "discogs", secrets: Self.appKeys)
+        let discogs = ControlledDiscogs(clock: SystemClock())
+        let folder = try StandInAccount(provider: "discogs", secrets: Self.appKeys)
             .logInAndSync(at: discogs, streams: ["wantlist"])
         #expect(try folder.rows("SELECT key FROM entries").sorted() == discogs.wantIDs.sorted())
         #expect(discogs.log.prefix(3).map(\.request.method) == ["GET", "GET", "POST"])

@@ -1,19 +1,29 @@
 import Foundation
 import SocialSync
 import SocialSyncDescriptors
-import SocialSyncEmbedded
 import SocialSyncJSON
 import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
 
 @Suite struct ShippedFilesTests {
-    @Test(arguments: [("providers", EmbeddedFile.providers), ("migrations", EmbeddedFile.migrations)])
-    func theEmbeddedFilesEqualTheFolder(folder: String, embedded: [EmbeddedFile]) throws {
-        #expect(embedded.map(\.name) == Files.names(in: "\(projectRoot)/\(folder)").filter { !$0.hasPrefix(".") })
-        for file in embedded {
-            #expect(try file.text.bytes == Files.read("\(projectRoot)/\(folder)/\(file.name)"), "\(file.name)")
+    @Test func theProgramAloneHoldsEveryDescriptorOfTheCheckout() throws {
+        let elsewhere = try ScratchFolder()
+        let names = Files.names(in: "\(projectRoot)/providers").filter { $0.hasSuffix(".json") }
+        let listed = try JSONNode(parsing: Binary.run(["providers", "list", "--json"], in: elsewhere).output.bytes)
+        let ids = listed.elements.compactMap { $0["id"]?.string }
+        #expect(ids.map { $0 + ".json" }.sorted() == names)
+        for id in ids {
+            let shown = try Binary.run(["providers", "show", id], in: elsewhere).output
+            #expect(try shown.bytes == Files.read("\(projectRoot)/providers/\(id).json"), "\(id)")
         }
+    }
+
+    @Test func aNewDatabaseHasHadEveryMigrationOfTheCheckout() throws {
+        let rig = try ProviderRig(ControlledRecurse.init(clock:), RecurseTests.token, streams: ["me"])
+        try rig.sync()
+        let count = Files.names(in: "\(projectRoot)/migrations").count { $0.hasSuffix(".sql") }
+        #expect(try rig.rows("PRAGMA user_version") == [String(count)])
     }
 
     @Test func everyDescriptorIsStrictJSONAndValidAndNamedAfterItsID() throws {
@@ -24,14 +34,15 @@ import Testing
         }
     }
 
-    @Test func noSwiftFileOutsideTheSandboxNamesAProvider() throws {
-        let ids = EmbeddedFile.providers.map { Paths.droppingExtension($0.name).cut(at: "-").before }
+    /// Only an id in quotes counts, since an id may also be an ordinary word.
+    @Test func onlyTheDemoNamesAProvider() throws {
+        let quoted = Catalog(folders: [], auth: AuthSchemes.builtIn).ids.map { "\"\($0)\"" }
         let files = try FileManager.default.subpathsOfDirectory(atPath: "\(projectRoot)/Sources")
-            .filter { $0.hasSuffix(".swift") && !$0.hasPrefix("DemoProviders/") }
-        #expect(files.count > 100)
-        for file in files {
-            let words = try Files.read("\(projectRoot)/Sources/\(file)").split { !$0.isLetter }
-            #expect(Set(words.map { String(utf8: $0).lowercased() }).intersection(ids) == [], "\(file)")
+        let naming = try files.filter { file in
+            guard file.hasSuffix(".swift") else { return false }
+            let text = String(utf8: try Files.read("\(projectRoot)/Sources/\(file)")).lowercased()
+            return quoted.contains { text.contains($0) }
         }
+        #expect(Set(naming.map { $0.cut(at: "/").before }) == ["DemoProviders"], "\(naming)")
     }
 }

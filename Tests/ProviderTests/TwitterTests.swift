@@ -7,21 +7,46 @@ import Testing
 @Suite struct TwitterTests {
     typealias X = TwitterStandIn
 
-    static let oauth1 = ShippedAccount(
+    static let oauth1 = StandInAccount(
         provider: "twitter",
         secrets: [
             "consumer_key": X.consumerKey, "consumer_secret": X.consumerSecret, "token": X.accessToken,
             "token_secret": X.accessTokenSecret,
         ])
-    static let oauth2 = ShippedAccount(
+    static let oauth2 = StandInAccount(
         provider: "twitter", auth: "oauth2",
         secrets: [
             "client_id": X.clientID, "client_secret": X.clientSecret, "access_token": X.oauth2AccessToken,
             "refresh_token": X.oauth2RefreshToken,
         ])
 
-    private func rig(_ account: ShippedAccount = oauth1, _ streams: [String]?) throws -> StandInRig<X> {
-        try StandInRig(X.init, account, streams: streams)
+    static let provider = StandInProvider(
+        user: oauth1, fullUser: oauth2, make: ControlledTwitter.init(clock:), faultyPath: "/followers",
+        faults: [
+            FaultCase(
+                "followers", 200, #"{"errors": [{"detail": "User has been suspended"}]}"#, [:], .fails("protected")),
+            FaultCase(
+                "followers", 400, #"{"detail": "Bad field", "type": "invalid-request"}"#, [:], .fails("Bad field")),
+            FaultCase("followers", 400, #"{"errors": [{"code": 215}]}"#, [:], .fails("app's keys")),
+            FaultCase("followers", 401, #"{"errors": [{"code": 32}]}"#, [:], .fails("app's keys")),
+            FaultCase("followers", 401, #"{"title": "Unauthorized"}"#, [:], .needsLogin),
+            FaultCase("followers", 403, #"{"errors": [{"code": 89}]}"#, [:], .needsLogin),
+            FaultCase("followers", 402, #"{"title": "CreditsDepleted"}"#, [:], .pauses("credits are spent")),
+            FaultCase(
+                "followers", 403, #"{"type": "https://api.x.com/2/problems/client-forbidden"}"#, [:], .fails("plan")),
+            FaultCase(
+                "followers", 403, #"{"type": "https://api.twitter.com/2/problems/unsupported-authentication"}"#, [:],
+                .fails("another \"auth\"")),
+            FaultCase("followers", 403, #"{"errors": [{"code": 326}]}"#, [:], .fails("locked")),
+            FaultCase("followers", 429, #"{"errors": [{"code": 88}]}"#, [:], .waits(seconds: 900)),
+            FaultCase(
+                "followers", 429, #"{"title": "UsageCapExceeded", "period": "Monthly"}"#, [:], .pauses("usage cap")),
+            FaultCase("followers", 503, #"{"errors": [{"code": 130}]}"#, [:], .isRetried(thenSays: "503")),
+        ])
+
+    private func rig(_ account: StandInAccount = oauth1, _ streams: [String]?) throws -> ProviderRig<ControlledTwitter>
+    {
+        try ProviderRig(ControlledTwitter.init(clock:), account, streams: streams)
     }
 
     @Test func everyStreamIsPagedToItsEnd() throws {
@@ -31,8 +56,10 @@ import Testing
         x.provider.limitPages(to: 10)
         try x.sync()
         let lists = [
-            "posts": x.postIDs, "mentions": x.mentionIDs, "home": x.homeIDs, "likes": x.likeIDs,
-            "bookmarks": x.bookmarkIDs, "followers": x.followerIDs, "following": x.followingIDs,
+            "posts": x.provider.postIDs, "mentions": x.provider.mentionIDs, "home": x.provider.homeIDs,
+            "likes": x.provider.likeIDs,
+            "bookmarks": x.provider.bookmarkIDs, "followers": x.provider.followerIDs,
+            "following": x.provider.followingIDs,
         ]
         for (stream, ids) in lists { #expect(try x.keys(stream) == ids.sorted(), "\(stream)") }
         #expect(x.sent("max_results", to: "/bookmarks") == ["90", "90"])
@@ -56,11 +83,12 @@ import Testing
     @Test func aSecondRunAsksOnlyForWhatIsNew() throws {
         let x = try rig(Self.oauth1, ["posts", "mentions", "home"])
         try x.sync()
-        let (newest, added) = (x.postIDs[0], x.provider.addPost("Fish & chips <3 https://example.org/?a=1&copy=2"))
+        let newest = x.provider.postIDs[0]
+        let added = x.provider.addPost("Fish & chips <3 https://example.org/?a=1&copy=2")
         try x.sync(force: true)
         #expect(x.sent("since_id", to: "/tweets") == [newest])
-        #expect(x.sent("since_id", to: "/mentions") == [x.mentionIDs[0]])
-        #expect(x.sent("since_id", to: "/reverse_chronological") == [x.homeIDs[1]])
+        #expect(x.sent("since_id", to: "/mentions") == [x.provider.mentionIDs[0]])
+        #expect(x.sent("since_id", to: "/reverse_chronological") == [x.provider.homeIDs[1]])
         #expect(
             try x.rows("SELECT text, url, visibility FROM posts WHERE remote_id = '\(added)'") == [
                 "Fish & chips <3 https://example.org/?a=1&copy=2|https://x.com/miraquill/status/\(added)|public"
@@ -73,16 +101,16 @@ import Testing
         try x.sync()
         x.provider.addLike()
         try x.sync(after: .days(1))
-        #expect(try x.keys("likes") == x.likeIDs.sorted())
+        #expect(try x.keys("likes") == x.provider.likeIDs.sorted())
         #expect(x.sent("since_id", to: "/liked_tweets") == ["-", "-"])
     }
 
     @Test func aFollowerWhoLeavesIsMarkedAfterTwoWalks() throws {
         let x = try rig(Self.oauth1, ["followers"])
         try x.sync()
-        x.provider.removeFollower(id: x.followerIDs[3])
+        x.provider.removeFollower(id: x.provider.followerIDs[3])
         for _ in 1...2 { try x.sync(after: .days(7)) }
-        #expect(try x.keys("followers") == x.followerIDs.sorted())
+        #expect(try x.keys("followers") == x.provider.followerIDs.sorted())
         #expect(try x.rows("SELECT count(removed_at) FROM follows") == ["1"])
     }
 
@@ -153,16 +181,16 @@ import Testing
     }
 
     @Test(arguments: [
-        ShippedAccount(
+        StandInAccount(
             provider: "twitter", auth: "bearer", secrets: ["token": X.bearerToken], vars: ["handle": "@MiraQuill"]),
-        ShippedAccount(
+        StandInAccount(
             provider: "twitter", auth: "app", secrets: ["client_id": X.consumerKey, "client_secret": X.consumerSecret],
             vars: ["handle": "miraquill"]),
     ])
-    func anAppAloneReadsPublicData(account: ShippedAccount) throws {
+    func anAppAloneReadsPublicData(account: StandInAccount) throws {
         let x = try rig(account, nil)
         try x.sync()
-        #expect(try x.keys("posts") == x.postIDs.sorted())
+        #expect(try x.keys("posts") == x.provider.postIDs.sorted())
         #expect(try x.rows("SELECT title FROM collection") == ["Bakers"])
     }
 
@@ -176,10 +204,10 @@ import Testing
 
     @Test func aSpentWindowIsWaitedOutWithoutARefusal() throws {
         let x = try rig(Self.oauth1, ["posts"])
-        x.provider.setRemainingRequests(2)
+        try x.provider.setRemainingRequests(2)
         #expect(try x.harness.sync().streams.map(\.status) == ["ok", "waiting"])
         try x.sync(after: .minutes(15))
-        #expect(try x.keys("posts") == x.postIDs.sorted())
+        #expect(try x.keys("posts") == x.provider.postIDs.sorted())
         #expect(x.provider.log.allSatisfy { $0.response.status == 200 })
     }
 
@@ -199,35 +227,14 @@ import Testing
     }
 
     @Test(arguments: [
-        ProviderError(status: 200, body: #"{"errors": [{"detail": "User has been suspended"}]}"#, says: "protected"),
-        ProviderError(status: 400, body: #"{"detail": "Bad field", "type": "invalid-request"}"#, says: "Bad field"),
-        ProviderError(status: 400, body: #"{"errors": [{"code": 215}]}"#, says: "app's keys"),
-        ProviderError(status: 401, body: #"{"errors": [{"code": 32}]}"#, says: "app's keys"),
-        ProviderError(status: 401, body: #"{"title": "Unauthorized"}"#, state: "needs_login"),
-        ProviderError(status: 403, body: #"{"errors": [{"code": 89}]}"#, state: "needs_login"),
-        ProviderError(status: 402, body: #"{"title": "CreditsDepleted"}"#, says: "credits are spent"),
-        ProviderError(status: 403, body: #"{"type": "https://api.x.com/2/problems/client-forbidden"}"#, says: "plan"),
-        ProviderError(
-            status: 403, body: #"{"type": "https://api.twitter.com/2/problems/unsupported-authentication"}"#,
-            says: "another \"auth\""),
-        ProviderError(status: 403, body: #"{"errors": [{"code": 326}]}"#, says: "locked"),
-        ProviderError(status: 429, body: #"{"errors": [{"code": 88}]}"#, state: "waiting"),
-        ProviderError(status: 429, body: #"{"title": "UsageCapExceeded", "period": "Monthly"}"#, says: "usage cap"),
-        ProviderError(status: 503, body: #"{"errors": [{"code": 130}]}"#, says: "503", requests: 5),
-    ])
-    func anErrorIsNeverTakenForAnEmptyList(error: ProviderError) throws {
-        try rig(Self.oauth1, ["followers"]).expect(error, from: "/followers", in: "followers")
-    }
-
-    @Test(arguments: [
-        ShippedAccount(
+        StandInAccount(
             provider: "twitter", secrets: ["consumer_key": X.consumerKey, "consumer_secret": X.consumerSecret]),
-        ShippedAccount(
+        StandInAccount(
             provider: "twitter", auth: "oauth2", secrets: ["client_id": X.clientID, "client_secret": X.clientSecret]),
-        ShippedAccount(provider: "twitter", auth: "oauth2", secrets: ["client_id": X.publicClientID]),
+        StandInAccount(provider: "twitter", auth: "oauth2", secrets: ["client_id": X.publicClientID]),
     ])
-    func aLoginAndSyncWorkOverHTTP(account: ShippedAccount) throws {
-        let x = X(clock: SystemClock())
+    func aLoginAndSyncWorkOverHTTP(account: StandInAccount) throws {
+        let x = ControlledTwitter(clock: SystemClock())
         let folder = try account.logInAndSync(at: x, streams: ["likes"])
         #expect(try folder.rows("SELECT key FROM entries").sorted() == x.likeIDs.sorted())
     }

@@ -5,9 +5,24 @@ import SocialSyncTestSupport
 import Testing
 
 @Suite struct TwitterV1Tests {
-    private func rig(_ streams: [String]) throws -> StandInRig<TwitterStandIn> {
-        let account = ShippedAccount(provider: "twitter-v1", secrets: TwitterTests.oauth1.secrets)
-        return try StandInRig(TwitterStandIn.init, account, streams: streams)
+    private static let user = StandInAccount(provider: "twitter-v1", secrets: TwitterTests.oauth1.secrets)
+
+    static let provider = StandInProvider(
+        user: user, make: ControlledTwitter.init(clock:), faultyPath: "/friends/list.json",
+        faults: [
+            FaultCase(
+                "following", 401, #"{"request": "/x", "error": "Not authorized."}"#, [:], .fails("login is fine")),
+            FaultCase("following", 401, #"{"errors": [{"code": 32}]}"#, [:], .fails("app's keys")),
+            FaultCase("following", 401, #"{"errors": [{"code": 89}]}"#, [:], .needsLogin),
+            FaultCase("following", 403, #"{"errors": [{"code": 453}]}"#, [:], .fails("provider 'twitter'")),
+            FaultCase("following", 403, #"{"errors": [{"code": 64}]}"#, [:], .fails("suspended")),
+            FaultCase("following", 404, #"{"errors": [{"code": 34, "message": "No page"}]}"#, [:], .fails("No page")),
+            FaultCase("following", 429, #"{"errors": [{"code": 88}]}"#, [:], .waits(seconds: 900)),
+            FaultCase("following", 500, "", [:], .isRetried(thenSays: "500")),
+        ])
+
+    private func rig(_ streams: [String]) throws -> ProviderRig<ControlledTwitter> {
+        try ProviderRig(ControlledTwitter.init(clock:), Self.user, streams: streams)
     }
 
     @Test func everyStreamIsPagedToItsEnd() throws {
@@ -15,11 +30,12 @@ import Testing
         x.provider.limitPages(to: 20)
         try x.sync()
         let lists = [
-            "posts": x.postIDs, "mentions": x.mentionIDs, "home": x.homeIDs, "likes": x.likeIDs,
-            "followers": x.followerIDs, "following": x.followingIDs,
+            "posts": x.provider.postIDs, "mentions": x.provider.mentionIDs, "home": x.provider.homeIDs,
+            "likes": x.provider.likeIDs,
+            "followers": x.provider.followerIDs, "following": x.provider.followingIDs,
         ]
         for (stream, ids) in lists { #expect(try x.keys(stream) == ids.sorted(), "\(stream)") }
-        let below = try #require(Int(x.postIDs[19])) - 1
+        let below = try #require(Int(x.provider.postIDs[19])) - 1
         #expect(x.sent("max_id", to: "/user_timeline.json").prefix(2) == ["-", String(below)])
         #expect(x.sent("cursor", to: "/followers/list.json").map { $0 == "-1" } == [true, false, false])
         #expect(
@@ -31,10 +47,11 @@ import Testing
         try x.sync()
         try x.sync(force: true)
         #expect(
-            x.sent("since_id", to: "_timeline.json").sorted() == [x.postIDs[0], x.mentionIDs[0], x.homeIDs[0]].sorted())
+            x.sent("since_id", to: "_timeline.json").sorted()
+                == [x.provider.postIDs[0], x.provider.mentionIDs[0], x.provider.homeIDs[0]].sorted())
         x.provider.addPost("One more")
         try x.sync(force: true)
-        #expect(try x.keys("posts") == x.postIDs.sorted())
+        #expect(try x.keys("posts") == x.provider.postIDs.sorted())
     }
 
     @Test func aNewLikeOfAnOldPostIsFoundByTheWeeklyWalk() throws {
@@ -45,14 +62,13 @@ import Testing
         try x.sync(after: .days(1))
         #expect(x.sent("since_id", to: "/favorites/list.json") == ["-"])
         try x.sync(after: .days(6))
-        #expect(try x.keys("likes") == x.likeIDs.sorted())
+        #expect(try x.keys("likes") == x.provider.likeIDs.sorted())
     }
 
     /// Long posts are left out, since v1.1 has only their start.
     @Test func bothVersionsGiveTheSameRows() throws {
-        let (old, new) = (
-            try rig(["posts"]), try StandInRig(TwitterStandIn.init, TwitterTests.oauth1, streams: ["posts"])
-        )
+        let old = try rig(["posts"])
+        let new = try ProviderRig(ControlledTwitter.init(clock:), TwitterTests.oauth1, streams: ["posts"])
         try old.sync()
         try new.sync()
         let sql = """
@@ -68,29 +84,14 @@ import Testing
 
     @Test func aWrongClockIsLearntAndTheTokenKept() throws {
         let ahead = VirtualClock(now: VirtualClock().now + .minutes(20))
-        let account = ShippedAccount(provider: "twitter-v1", secrets: TwitterTests.oauth1.secrets)
-        let x = try StandInRig({ _ in TwitterStandIn(clock: ahead) }, account, streams: ["me"])
+        let x = try ProviderRig({ _ in ControlledTwitter(clock: ahead) }, Self.user, streams: ["me"])
         try x.sync()
         #expect(x.provider.log.map(\.response.status) == [401, 200])
     }
 
-    @Test(arguments: [
-        ProviderError(status: 401, body: #"{"request": "/x", "error": "Not authorized."}"#, says: "login is fine"),
-        ProviderError(status: 401, body: #"{"errors": [{"code": 32}]}"#, says: "app's keys"),
-        ProviderError(status: 401, body: #"{"errors": [{"code": 89}]}"#, state: "needs_login"),
-        ProviderError(status: 403, body: #"{"errors": [{"code": 453}]}"#, says: "provider 'twitter'"),
-        ProviderError(status: 403, body: #"{"errors": [{"code": 64}]}"#, says: "suspended"),
-        ProviderError(status: 404, body: #"{"errors": [{"code": 34, "message": "No page"}]}"#, says: "No page"),
-        ProviderError(status: 429, body: #"{"errors": [{"code": 88}]}"#, state: "waiting"),
-        ProviderError(status: 500, body: "", says: "500", requests: 5),
-    ])
-    func anErrorIsNeverTakenForAnEmptyList(error: ProviderError) throws {
-        try rig(["following"]).expect(error, from: "/friends/list.json", in: "following")
-    }
-
     @Test func aLoginAndSyncWorkOverHTTP() throws {
-        let x = TwitterStandIn(clock: SystemClock())
-        let account = ShippedAccount(
+        let x = ControlledTwitter(clock: SystemClock())
+        let account = StandInAccount(
             provider: "twitter-v1",
             secrets: ["consumer_key": TwitterStandIn.consumerKey, "consumer_secret": TwitterStandIn.consumerSecret])
         let folder = try account.logInAndSync(at: x, streams: ["mentions"])

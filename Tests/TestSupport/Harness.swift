@@ -19,9 +19,10 @@ package final class Harness: Sendable {
         config: String, descriptor: String? = nil, clock: VirtualClock = VirtualClock(),
         handler: @escaping FakeTransport.Handler
     ) throws {
-        (folder, self.clock, transport, workers) = (
-            try ScratchFolder(), clock, FakeTransport(handler), InlineWorkers(clock: clock)
-        )
+        folder = try ScratchFolder()
+        self.clock = clock
+        transport = FakeTransport(handler)
+        workers = InlineWorkers(clock: clock)
         try folder.write(config, to: "config.json")
         if let descriptor { try folder.write(descriptor, to: "providers/test.json") }
     }

@@ -117,7 +117,8 @@ struct DiscogsAPI {
 
     private func paged<Row>(_ name: String, _ rows: [Row], json: (Row) -> JSONValue) throws -> Response {
         let size = call.pageSize(asked: min(try call.number("per_page", or: Self.invalid) ?? 50, 100))
-        let (page, pages) = (try call.number("page", or: Self.invalid) ?? 1, max((rows.count + size - 1) / size, 1))
+        let page = try call.number("page", or: Self.invalid) ?? 1
+        let pages = max((rows.count + size - 1) / size, 1)
         guard page <= pages else {
             throw Refusal(404, message: "Page \(page) is outside of valid range (1 to \(pages)).")
         }

@@ -31,10 +31,9 @@ struct DiscogsLibrary {
     /// Latest first.
     var copies, wants: [Holding]
     let lists: [List]
-    private var nextSerial = 130
 
     init(now: Instant) {
-        copies = (0..<nextSerial).reversed().map { serial in
+        copies = (0..<130).reversed().map { serial in
             // One release is owned twice.
             let release = DiscogsRelease(index: serial == 77 ? 12 : serial)
             return Holding(release: release, added: now - .hours((130 - serial) * 173), serial: serial)
@@ -50,13 +49,6 @@ struct DiscogsLibrary {
                 id: 5_500_002, name: "Gift ideas", description: "", isPublic: false, added: now - .days(40),
                 releases: [12, 180, 181].map(DiscogsRelease.init)),
         ]
-    }
-
-    mutating func addCopy(at now: Instant) -> Int {
-        let copy = Holding(release: DiscogsRelease(index: nextSerial + 100), added: now, serial: nextSerial)
-        nextSerial += 1
-        copies.insert(copy, at: 0)
-        return copy.id
     }
 }
 

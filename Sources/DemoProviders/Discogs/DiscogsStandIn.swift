@@ -10,21 +10,19 @@ package final class DiscogsStandIn: StandIn {
     package static let accessToken = "dcToken1Es6Uh4Mo9Bi3Wr8"
     package static let accessTokenSecret = "dcTokenSecret2Zv7Qn5Ty0K"
     package static let personalToken = "dcPersonal8Fx3Al6Sg1Dp4"
-    /// Of one release in the collection.
-    package static let barcode = DiscogsRelease(index: 0).barcode
 
-    private struct State {
+    struct State {
         var oauth: OAuth1Server
         var library: DiscogsLibrary
-        var isPersonalTokenValid = true
+        var personalTokens = [DiscogsStandIn.personalToken]
         var recentCalls: [Instant] = []
     }
 
-    private static let callsPerMinute = 60
+    static let callsPerMinute = 60
     private static let anonymousCallsPerMinute = 25
 
-    package let controls: Controls
-    private let state: Mutex<State>
+    package let clock: any WallClock
+    let state: Mutex<State>
 
     package init(clock: any WallClock) {
         let rules = OAuth1Server.Rules(
@@ -32,54 +30,30 @@ package final class DiscogsStandIn: StandIn {
             signatureMethods: ["PLAINTEXT", "HMAC-SHA1"], requiresCallback: false, allowsRepeatedNames: true,
             hasNumericPIN: false, identity: { _ in [] }, refusal: { Self.refusal(of: $0, $1) })
         let oauth = OAuth1Server(rules, token: Self.accessToken, secret: Self.accessTokenSecret)
-        controls = Controls(clock: clock)
+        self.clock = clock
         state = Mutex(State(oauth: oauth, library: DiscogsLibrary(now: clock.now)))
     }
 
-    package func respond(to request: Request) -> Response {
-        controls.exchange(request) { call in
-            try state.withLock { state in
-                if call.route == "GET /oauth/authorize" { return state.oauth.authorize(call) }
-                let agent = request.headers["User-Agent"]?.lowercased() ?? ""
-                guard !agent.isEmpty, !agent.hasPrefix("curl/"), !agent.hasPrefix("mozilla/") else {
-                    throw Refusal(403, message: "A User-Agent that names your application is required.")
-                }
-                switch call.route {
-                case "GET /oauth/request_token", "POST /oauth/request_token":
-                    return try state.oauth.issueRequestToken(call)
-                case "POST /oauth/access_token": return try state.oauth.issueAccessToken(call)
-                default: return Self.metered(call, &state)
-                }
+    package func answer(_ call: Call) throws -> Response {
+        try state.withLock { state in
+            if call.route == "GET /oauth/authorize" { return state.oauth.authorize(call) }
+            let agent = call.request.headers["User-Agent"]?.lowercased() ?? ""
+            guard !agent.isEmpty, !agent.hasPrefix("curl/"), !agent.hasPrefix("mozilla/") else {
+                throw Refusal(403, message: "A User-Agent that names your application is required.")
+            }
+            switch call.route {
+            case "GET /oauth/request_token", "POST /oauth/request_token":
+                return try state.oauth.issueRequestToken(call)
+            case "POST /oauth/access_token": return try state.oauth.issueAccessToken(call)
+            default: return Self.metered(call, &state)
             }
         }
     }
 
-    package func revokeTokens() {
-        state.withLock {
-            $0.oauth.revokeAll()
-            $0.isPersonalTokenValid = false
-        }
-    }
-
-    /// As if another program at this address had just used up the rest of the minute's allowance.
-    package func setRemainingRequests(_ count: Int) {
-        let used = max(Self.callsPerMinute - count, 0)
-        state.withLock { $0.recentCalls = Array(repeating: controls.clock.now, count: used) }
-    }
-
-    /// The instance ids of the first user's collection, latest first.
-    package var copyIDs: [String] { state.withLock { $0.library.copies.map { String($0.id) } } }
-    package var wantIDs: [String] { state.withLock { $0.library.wants.map { String($0.release.id) } } }
-
-    /// Adds a copy of a new release, and returns its instance id.
-    @discardableResult
-    package func addCopy() -> String { state.withLock { String($0.library.addCopy(at: controls.clock.now)) } }
-
-    package func removeCopy(id: String) { state.withLock { $0.library.copies.removeAll { String($0.id) == id } } }
-
     private static func metered(_ call: Call, _ state: inout State) -> Response {
         let caller = Result { try Self.caller(of: call, &state) }
-        let limit = (try? caller.get()) ?? .anonymous == .anonymous ? anonymousCallsPerMinute : callsPerMinute
+        let isAnonymous = (try? caller.get() == .anonymous) ?? true
+        let limit = isAnonymous ? anonymousCallsPerMinute : callsPerMinute
         state.recentCalls.removeAll { call.now - $0 >= .seconds(60) }
         var response = Response {
             guard state.recentCalls.count < limit else {
@@ -101,7 +75,7 @@ package final class DiscogsStandIn: StandIn {
         let header = call.credentials("Discogs")?.split(separator: ",").map { $0.trimmed.cut(at: "=") }
         func field(_ name: String) -> String? { header?.first { $0.before == name }?.after ?? call[name] }
         if let token = field("token") {
-            guard token == personalToken, state.isPersonalTokenValid else {
+            guard state.personalTokens.contains(token) else {
                 throw Refusal(401, message: "Invalid consumer token. Please register an app before making requests.")
             }
             return .user(0)

@@ -30,7 +30,7 @@ struct OAuth1Server {
 
     private let rules: Rules
     private var logins: [String: Login] = [:]
-    private var tokens: [String: (secret: String, user: Int)]
+    var tokens: [String: (secret: String, user: Int)]
     /// By timestamp, so that those too old to be replayed can be dropped.
     private var nonces: [Int: Set<String>] = [:]
 
@@ -40,14 +40,13 @@ struct OAuth1Server {
         tokens = [token: (secret, 0)]
     }
 
-    mutating func revokeAll() { tokens = [:] }
-
     mutating func issueRequestToken(_ call: Call) throws -> Response {
         let signed = try verify(call) { $0.isEmpty ? "" : nil }
         guard let callback = signed["oauth_callback"] ?? (rules.requiresCallback ? nil : "oob"),
             callback == "oob" || call.isRegistered(callback: callback)
         else { throw rules.refusal(.badCallback, call) }
-        let (token, secret) = (freshToken(), freshToken())
+        let token = freshToken()
+        let secret = freshToken()
         logins[token] = Login(secret: secret, callback: callback, expiry: call.now + Self.loginLifetime)
         return reply(token, secret, with: [("oauth_callback_confirmed", "true")])
     }
@@ -73,7 +72,8 @@ struct OAuth1Server {
         guard let login = logins.removeValue(forKey: signed["oauth_token"] ?? ""), call.now < login.expiry,
             let (verifier, user) = login.approval, signed["oauth_verifier"] == verifier
         else { throw rules.refusal(.badVerifier, call) }
-        let (token, secret) = (freshToken(), freshToken())
+        let token = freshToken()
+        let secret = freshToken()
         tokens[token] = (secret, user)
         return reply(token, secret, with: rules.identity(user))
     }

@@ -43,7 +43,7 @@ struct OAuth2Server {
         let expiry: Instant
     }
 
-    private struct Session {
+    struct Session {
         let grant: Grant
         let accessToken: String
         let refreshToken: String?
@@ -55,7 +55,7 @@ struct OAuth2Server {
 
     private let rules: Rules
     private var codes: [String: Code] = [:]
-    private var sessions: [Session]
+    var sessions: [Session]
 
     /// The two tokens are issued `now`, to the first user, with every scope.
     init(_ rules: Rules, accessToken: String, refreshToken: String, now: Instant) {
@@ -63,8 +63,6 @@ struct OAuth2Server {
         let grant = Grant(client: rules.clientID, user: 0, scopes: rules.scopes)
         sessions = [Session(grant: grant, accessToken: accessToken, refreshToken: refreshToken, issued: now)]
     }
-
-    mutating func revokeAll() { sessions = [] }
 
     func access(with token: String, now: Instant) -> Access {
         guard let session = sessions.first(where: { $0.accessToken == token }) else { return .unknown }
@@ -98,7 +96,8 @@ struct OAuth2Server {
     }
 
     mutating func issueToken(_ call: Call) throws -> Response {
-        let (client, form) = (try client(of: call), call.request.form)
+        let client = try client(of: call)
+        let form = call.request.form
         switch form["grant_type"] {
         case "authorization_code":
             guard let code = codes.removeValue(forKey: form["code"] ?? ""), code.grant.client == client,

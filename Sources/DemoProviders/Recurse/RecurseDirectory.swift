@@ -26,7 +26,8 @@ struct RecurseDirectory {
         func isPresent(at now: Instant) -> Bool { batch?.days.contains(now.day) ?? true }
 
         func json(now: Instant) -> JSONValue {
-            let (index, handle) = (person.index, person.handle())
+            let index = person.index
+            let handle = person.handle()
             let names: JSONValue = [
                 "id": JSONValue(id), "name": .string(person.name), "first_name": .string(person.firstName),
                 "last_name": .string(person.lastName), "slug": "\(id)-\(person.handle(separator: "-"))",
@@ -87,7 +88,8 @@ struct RecurseDirectory {
     init(now: Instant) {
         let batches = (0..<8).map { index in
             let start = now - .days(20 + 46 * index)
-            let (isMini, month) = (index == 3, Int(start.day.dropFirst(5).prefix(2)) ?? 1)
+            let isMini = index == 3
+            let month = Int(start.day.dropFirst(5).prefix(2)) ?? 1
             let season = isMini ? "Mini" : words("Winter Spring Summer Fall")[(month - 1) / 3]
             return Batch(
                 id: isMini ? 920 : 910 - index, name: "\(season) \(index % 2 + 1), \(start.day.prefix(4))",

@@ -12,16 +12,16 @@ package final class RecurseStandIn: StandIn {
     package static let accessToken = "rcAccess3Ub7Dz1Fk5Hw9Pc2"
     package static let refreshToken = "rcRefresh8Lo4Sy0Gm6Ej2Vt"
 
-    private struct State {
+    struct State {
         var oauth: OAuth2Server
         var directory: RecurseDirectory
-        var isPersonalTokenValid = true
+        var personalTokens = [RecurseStandIn.personalToken]
     }
 
     private static let notFound = Refusal(404, message: "not_found")
 
-    package let controls: Controls
-    private let state: Mutex<State>
+    package let clock: any WallClock
+    let state: Mutex<State>
 
     package init(clock: any WallClock) {
         let rules = OAuth2Server.Rules(
@@ -30,49 +30,25 @@ package final class RecurseStandIn: StandIn {
             codeLifetime: .minutes(10), clientError: "invalid_client", grantError: "invalid_grant", tokenType: "Bearer",
             sendsCreationTime: true)
         let oauth = OAuth2Server(rules, accessToken: Self.accessToken, refreshToken: Self.refreshToken, now: clock.now)
-        controls = Controls(clock: clock)
+        self.clock = clock
         state = Mutex(State(oauth: oauth, directory: RecurseDirectory(now: clock.now)))
     }
 
-    package func respond(to request: Request) -> Response {
-        controls.exchange(request) { call in
-            try state.withLock { state in
-                switch call.route {
-                case "GET /oauth/authorize": state.oauth.authorize(call)
-                case "POST /oauth/token": try state.oauth.issueToken(call)
-                case "POST /oauth/revoke": try state.oauth.revoke(call)
-                default: .json(try Self.read(call, as: Self.user(of: call, state), from: state.directory))
-                }
+    package func answer(_ call: Call) throws -> Response {
+        try state.withLock { state in
+            switch call.route {
+            case "GET /oauth/authorize": state.oauth.authorize(call)
+            case "POST /oauth/token": try state.oauth.issueToken(call)
+            case "POST /oauth/revoke": try state.oauth.revoke(call)
+            default: .json(try Self.read(call, as: Self.user(of: call, state), from: state.directory))
             }
-        }
-    }
-
-    package func revokeTokens() {
-        state.withLock {
-            $0.oauth.revokeAll()
-            $0.isPersonalTokenValid = false
-        }
-    }
-
-    package var profileIDs: [String] { state.withLock { $0.directory.members.map { String($0.id) } } }
-    package var batchCount: Int { state.withLock { $0.directory.batches.count } }
-    package var visitCount: Int { state.withLock { $0.directory.visits.count } }
-
-    package func removeProfile(id: String) { state.withLock { $0.directory.members.removeAll { String($0.id) == id } } }
-
-    /// The first user comes to the hub now.
-    package func addVisit(notes: String) {
-        let visit = RecurseDirectory.Visit(person: Person(index: 0), time: controls.clock.now, notes: notes)
-        state.withLock {
-            $0.directory.visits.removeAll { $0.person.index == 0 && $0.day == visit.day }
-            $0.directory.visits.insert(visit, at: 0)
         }
     }
 
     private static func user(of call: Call, _ state: State) throws -> Int {
         let unauthorized = Refusal(401, message: "unauthorized")
         guard let token = call.credentials("Bearer") ?? call["access_token"] else { throw unauthorized }
-        if token == personalToken, state.isPersonalTokenValid { return 0 }
+        if state.personalTokens.contains(token) { return 0 }
         switch state.oauth.access(with: token, now: call.now) {
         case .granted(let grant): return grant.user
         case .expired: throw unauthorized
@@ -122,7 +98,8 @@ package final class RecurseStandIn: StandIn {
             guard Instant(parsing: text + "T00:00:00Z")?.day == text else { throw invalid(name) }
             return text
         }
-        let (first, last) = try (day("date") ?? day("start_date"), day("date") ?? day("end_date"))
+        let first = try day("date") ?? day("start_date")
+        let last = try day("date") ?? day("end_date")
         var visits = directory.visits.filter { $0.day >= first ?? $0.day && $0.day <= last ?? $0.day }
         if let id = try call.number("person_id", or: invalid) { visits.removeAll { $0.person.recurseID != id } }
         let size = call.pageSize(asked: try call.number("per_page", in: 1...200, or: invalid) ?? 50)

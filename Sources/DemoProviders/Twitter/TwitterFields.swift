@@ -102,7 +102,7 @@ struct TwitterFields {
         let all: JSONValue = [
             "id": "\(list.id)", "name": .string(list.name), "description": .string(list.description),
             "private": .bool(list.isPrivate), "member_count": JSONValue(list.members.count), "follower_count": 2,
-            "created_at": "2023-09-08T04:00:00.000Z", "owner_id": .string(TwitterStandIn.userID),
+            "created_at": "2023-09-08T04:00:00.000Z", "owner_id": .string(String(Person(index: 0).twitterID)),
         ]
         return all.keeping(ofLists)
     }

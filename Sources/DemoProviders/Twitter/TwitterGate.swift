@@ -21,16 +21,15 @@ struct TwitterEndpoint {
 struct TwitterGate {
     private typealias Keys = TwitterStandIn
 
-    private struct Window {
+    struct Window {
         var remaining: Int
         let reset: Instant
     }
 
-    private var oauth1: OAuth1Server
-    private var oauth2: OAuth2Server
-    private var windows: [String: Window] = [:]
-    /// Stands in for every window that opens before its reset.
-    private var imposedWindow: Window?
+    var oauth1: OAuth1Server
+    var oauth2: OAuth2Server
+    /// By `bucket`.
+    var windows: [String: Window] = [:]
 
     init(now: Instant) {
         let rules1 = OAuth1Server.Rules(
@@ -51,16 +50,6 @@ struct TwitterGate {
             rules2, accessToken: Keys.oauth2AccessToken, refreshToken: Keys.oauth2RefreshToken, now: now)
     }
 
-    mutating func revokeUserTokens() {
-        oauth1.revokeAll()
-        oauth2.revokeAll()
-    }
-
-    mutating func setRemainingRequests(_ count: Int, now: Instant) {
-        windows = [:]
-        imposedWindow = Self.window(of: count, opening: now)
-    }
-
     /// Nil if the call is no part of a login.
     mutating func login(_ call: Call) throws -> Response? {
         switch call.route {
@@ -78,17 +67,16 @@ struct TwitterGate {
     mutating func admit(_ call: Call, to endpoint: TwitterEndpoint) throws -> Response {
         let viewer = try viewer(of: call, at: endpoint)
         let limit = viewer == nil ? endpoint.appLimit ?? 0 : endpoint.userLimit
-        let bucket = "\(viewer.map(String.init) ?? "app") \(endpoint.path)"
-        var window =
-            [windows[bucket], imposedWindow].compactMap { $0 }.first { call.now < $0.reset }
-            ?? Self.window(of: limit, opening: call.now)
+        let bucket = Self.bucket(viewer: viewer, endpoint: endpoint)
+        var window = Self.window(of: limit, opening: call.now)
+        if let current = windows[bucket], call.now < current.reset { window = current }
         var response = Response {
             guard window.remaining > 0 else {
                 throw endpoint.scopes == nil
                     ? TwitterErrors.coded(429, 88, "Rate limit exceeded")
                     : TwitterErrors.plain(429, "Too Many Requests")
             }
-            window.remaining = min(window.remaining, limit) - 1
+            window.remaining -= 1
             return .json(try endpoint.answer(call.match(endpoint.path) ?? "", viewer))
         }
         windows[bucket] = window
@@ -130,8 +118,13 @@ struct TwitterGate {
         return .json(["token_type": "bearer", "access_token": .string(Keys.bearerToken)])
     }
 
+    /// Each user has a window at each endpoint, and so has the app.
+    static func bucket(viewer: Int?, endpoint: TwitterEndpoint) -> String {
+        "\(viewer.map(String.init) ?? "app") \(endpoint.path)"
+    }
+
     /// It ends on a whole second, as its header says.
-    private static func window(of requests: Int, opening now: Instant) -> Window {
+    static func window(of requests: Int, opening now: Instant) -> Window {
         Window(remaining: requests, reset: Instant(milliseconds: now.epochSeconds * 1000) + .minutes(15))
     }
 }

@@ -24,7 +24,8 @@ extension TwitterWorld {
 
     init(now: Instant) {
         self.init()
-        var (own, others) = (0, [Int]())
+        var own = 0
+        var others: [Int] = []
         for step in 0..<230 {
             let time = now - .minutes((229 - step) * 2663 + 2000)
             if step % 3 == 0 {
@@ -55,7 +56,9 @@ extension TwitterWorld {
     private func ownPost(_ step: Int, at time: Instant, previous: Int, friends: Int) -> Tweet {
         var tweet = Self.update(step, by: 0, at: time)
         func rewrite(_ text: String, _ reference: (Tweet.Reference, Int)? = nil) {
-            (tweet.text, tweet.reference, tweet.photo) = (text, reference, nil)
+            tweet.text = text
+            tweet.reference = reference
+            tweet.photo = nil
         }
         let friend = Person(index: tweets[friends]?.author ?? 1).handle()
         switch step % 19 {

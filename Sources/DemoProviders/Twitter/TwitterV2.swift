@@ -76,7 +76,8 @@ struct TwitterV2 {
         let fields = try TwitterFields(call, world, about: .tweets, also: Self.paging + Self.bounds + also)
         let since = try call.number("since_id", in: 0...Int.max, or: TwitterErrors.invalid) ?? 0
         let until = try call.number("until_id", or: TwitterErrors.invalid) ?? .max
-        let (start, end) = try (time("start_time") ?? .distantPast, time("end_time") ?? .distantFuture)
+        let start = try time("start_time") ?? .distantPast
+        let end = try time("end_time") ?? .distantFuture
         let excluded = try call.names("exclude", among: "retweets replies")
         var tweets = all.filter { $0.id > since && $0.id < until && $0.time >= start && $0.time < end }
         if excluded.contains("retweets") { tweets.removeAll { $0.target(.retweeted) != nil } }

@@ -112,7 +112,8 @@ struct TwitterWorld {
 extension Call {
     /// The ids on the page that starts at `rank`, and the rank at which the next one starts.
     func page(of rows: TwitterWorld.Ranked, from rank: Int?, asked: Int) -> (ids: [Int], next: Int?) {
-        let (rest, size) = (rows.drop { $0.rank > rank ?? .max }, pageSize(asked: asked))
+        let rest = rows.drop { $0.rank > rank ?? .max }
+        let size = pageSize(asked: asked)
         return (rest.prefix(size).map(\.id), rest.dropFirst(size).first?.rank)
     }
 }

@@ -33,7 +33,8 @@ private func repost(by name: String, _ more: String = "") -> String {
 
 private let profile = actor(
     "wren", #", "displayName": "Wren", "followersCount": 12, "followsCount": 30, "postsCount": 210"#)
-private let (thaw, hello) = (post("thaw", "Thaw at last."), post("hello", "Hello"))
+private let thaw = post("thaw", "Thaw at last.")
+private let hello = post("hello", "Hello")
 private let frost = post(
     "frost", "Frost & fog: example.org/fr...", by: "wren",
     record: #""langs": ["en"], "facets": [\#(link(13, 30)), {"features": [{"tag": "Frost"}]}],"#,
@@ -150,13 +151,13 @@ extension ScriptedProvider {
             FaultCase("me", 400, #"{"error": "InvalidRequest"}"#, [:], .fails("name.bsky.social")),
             FaultCase(
                 "home", 429, "{}", ["RateLimit-Remaining": "0", "RateLimit-Reset": "1767346400"], .waits(seconds: 200)),
-            FaultCase("home", 502, #"{"error": "UpstreamFailure"}"#, [:], .isRetried),
+            FaultCase("home", 502, #"{"error": "UpstreamFailure"}"#, [:], .isRetried()),
         ])
 }
 
 @Suite struct BlueskyTests {
     @Test func handleAloneReadsThePublicStreamsFromThePublicHost() throws {
-        let script = try Script(
+        let script = try ProviderRig(
             .bluesky.with(
                 account: #""auth": "none", "vars": {"handle": "@wren.example"}"#,
                 standing: [.get("/xrpc/app.bsky.actor.getProfile?actor=wren.example", profile)],
@@ -170,8 +171,9 @@ extension ScriptedProvider {
 
     @Test(arguments: [("ExpiredToken", true), ("ExpiredToken", false), ("InvalidToken", false)])
     func badRequestForAnOldTokenRefreshesOrElseLogsInAgain(error: String, refreshWorks: Bool) throws {
-        let script = try Script(.bluesky.with(account: ScriptedProvider.bluesky.account, standing: [getSession]))
-        let (refusal, empty) = (#"{"error": "\#(error)"}"#, #"{"feed": []}"#)
+        let script = try ProviderRig(.bluesky.with(account: ScriptedProvider.bluesky.account, standing: [getSession]))
+        let refusal = #"{"error": "\#(error)"}"#
+        let empty = #"{"feed": []}"#
         try script.sync("home", [createSession, .get(timeline, empty)])
         try script.sync("home", [.get(timeline, empty)])
         let refresh = Exchange.post(
@@ -186,7 +188,7 @@ extension ScriptedProvider {
     }
 
     @Test func secondFactorIsAnsweredWithAdviceAndNotRetried() throws {
-        let script = try Script(.bluesky)
+        let script = try ProviderRig(.bluesky)
         let refusal = Exchange.post(createSession.target, #"{"error": "AuthFactorTokenRequired"}"#, status: 401) { _ in
             true
         }
@@ -201,7 +203,7 @@ extension ScriptedProvider {
         ("é and so on", [(1, 4), (-1, 3), (3, 99), (5, 4)], "é and so on"),
     ])
     func linksAreExpandedAndNoWordIsLost(text: String, ranges: [(Int, Int)], expected: String) throws {
-        let script = try Script(.bluesky)
+        let script = try ProviderRig(.bluesky)
         let linked = post("p", text, record: #""facets": [\#(ranges.map(link).joined(separator: ","))],"#)
         try script.sync("home", [.get(timeline, #"{"feed": [\#(item(linked))]}"#)])
         #expect(try script.harness.rows("SELECT text FROM posts") == [expected])
@@ -209,7 +211,7 @@ extension ScriptedProvider {
 
     @Test(arguments: ["2099-01-01T00:00:00Z", "yesterday"])
     func impossibleDateGivesWayToTheTimeOfIndexing(claimed: String) throws {
-        let script = try Script(.bluesky)
+        let script = try ProviderRig(.bluesky)
         let dated = hello.replacing("2026-01-01T09:00:00+01:00", with: claimed)
         try script.sync("home", [.get(timeline, #"{"feed": [\#(item(dated))]}"#)])
         #expect(try script.harness.rows("SELECT at FROM timeline") == ["2026-01-01T08:00:01Z"])

@@ -28,7 +28,8 @@ private func failure(_ code: Int, _ outcome: FaultCase.Outcome) -> FaultCase {
     FaultCase("photos", 200, #"{"stat": "fail", "code": \#(code), "message": "Trouble \#(code)"}"#, [:], outcome)
 }
 
-private let (own, favorites) = ("people.getPhotos&user_id=me", "favorites.getList")
+private let own = "people.getPhotos&user_id=me"
+private let favorites = "favorites.getList"
 private let person = #""id": "99@N00", "username": {"_content": "wren"}"#
 private let profile = call(
     "people.getInfo&user_id=99@N00",
@@ -61,8 +62,8 @@ extension ScriptedProvider {
         ],
         faults: [
             failure(1, .fails("Trouble 1")), failure(96, .fails("consumer_secret")), failure(98, .needsLogin),
-            failure(99, .needsLogin), failure(100, .pauses("consumer_key")), failure(0, .isRetried),
-            failure(105, .isRetried),
+            failure(99, .needsLogin), failure(100, .pauses("consumer_key")), failure(0, .isRetried()),
+            failure(105, .isRetried()),
             failure(112, .fails("Trouble 112")),
             FaultCase("photos", 400, "oauth_problem=parameter_absent", [:], .fails("parameter_absent")),
             FaultCase("photos", 401, "oauth_problem=token_rejected", [:], .needsLogin),
@@ -71,7 +72,7 @@ extension ScriptedProvider {
 
 @Suite struct FlickrTests {
     @Test func loginAsksOnlyToReadAndTakesAPastedCode() throws {
-        let script = try Script(.flickr.with(account: #""secrets": {\#(oauth1App)}"#))
+        let script = try ProviderRig(.flickr.with(account: #""secrets": {\#(oauth1App)}"#))
         let temporary = "oauth_callback_confirmed=true&oauth_token=temp&oauth_token_secret=temp-secret"
         let lasting = "oauth_token=good-token&oauth_token_secret=good-token-secret&user_nsid=99%40N00"
         let address = try script.logIn(

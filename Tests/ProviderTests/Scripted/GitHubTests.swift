@@ -27,16 +27,16 @@ private func event(_ id: Int, _ type: String, _ payload: String = "{}") -> Strin
 /// The link to a next page has another path than the first.
 private func whole(_ stream: String, _ query: String = "", _ records: [String], rows: [String: [String]]) -> StreamCase
 {
-    let (top, next) = ("/user/\(stream)?per_page=100\(query)", "/user/9/\(stream)?page=2")
+    let top = "/user/\(stream)?per_page=100\(query)"
+    let next = "/user/9/\(stream)?page=2"
     let start = Exchange.get(top, array(records[0]), next: "https://api.github.com\(next)")
     return StreamCase(
         stream: stream, first: [start, .get(next, array(records[1]))],
         second: [start, .get(next, array(records[1], records[2]))], rows: rows)
 }
 
-private let (events, stars) = (
-    "/users/wren/events?per_page=100", "/user/starred?sort=created&direction=desc&per_page=100"
-)
+private let events = "/users/wren/events?per_page=100"
+private let stars = "/user/starred?sort=created&direction=desc&per_page=100"
 private let comment = event(4, "IssueCommentEvent", #"{"issue": {"title": "Bug"}, "comment": {"body": "Same here"}}"#)
 private let push = event(1, "PushEvent", #"{"commits": [{"message": "One"}, {"message": "Two"}]}"#)
 private let me = #"{"id": 9, "login": "wren", "name": "Wren", "bio": null, "followers": 12, "following": 30}"#
@@ -102,21 +102,21 @@ extension ScriptedProvider {
                 .fails("Not accessible")),
             FaultCase("stars", 401, #"{"message": "Bad credentials"}"#, [:], .needsLogin),
             FaultCase("events", 422, #"{"message": "Pagination is limited"}"#, [:], .fails("limited")),
-            FaultCase("events", 502, "", [:], .isRetried),
+            FaultCase("events", 502, "", [:], .isRetried()),
         ])
 }
 
 @Suite struct GitHubTests {
     @Test(arguments: [("events", events, push), ("stars", stars, star(1))])
     func unchangedListCostsOneConditionalRequest(stream: String, target: String, record: String) throws {
-        let script = try Script(.github)
+        let script = try ProviderRig(.github)
         try script.sync(stream, [.get(target, array(record), headers: ["ETag": #"W/"v1""#])])
         try script.sync(stream, [.get(target, "", status: 304).only { $0.headers["If-None-Match"] == #"W/"v1""# }])
         #expect(try script.harness.rows(Query.keys).count == 1)
     }
 
     @Test func deviceLoginReadsFormsAndErrorsUnderStatus200() throws {
-        let script = try Script(.github.with(account: #""auth": "oauth2", "secrets": {"client_id": "the-app"}"#))
+        let script = try ProviderRig(.github.with(account: #""auth": "oauth2", "secrets": {"client_id": "the-app"}"#))
         let polls = [
             "error=authorization_pending", "error=slow_down&interval=10", "access_token=good-token&token_type=bearer",
         ]

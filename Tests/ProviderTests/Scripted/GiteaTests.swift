@@ -28,7 +28,8 @@ private func growing(_ stream: String, _ path: String, _ records: [String], rows
 }
 
 private let feed = "/users/wren/activities/feeds?only-performed-by=true"
-private let (issue, commit) = (activity(3, "create_issue", "1|This | that"), activity(1, "commit_repo", "{}"))
+private let issue = activity(3, "create_issue", "1|This | that")
+private let commit = activity(1, "commit_repo", "{}")
 private let exchangeURL = "/login/oauth/access_token"
 
 extension ScriptedProvider {
@@ -68,7 +69,7 @@ extension ScriptedProvider {
 
 @Suite struct GiteaTests {
     @Test func loginAsksOnlyToReadAndAUsedRefreshTokenNeedsAnother() throws {
-        let script = try Script(
+        let script = try ProviderRig(
             .gitea.with(account: #""secrets": {"client_id": "the-app"}, "vars": {"server": "git.example"}"#))
         let address = try script.logIn([
             .post(exchangeURL, tokens("good-token", refresh: "first-refresh")) {

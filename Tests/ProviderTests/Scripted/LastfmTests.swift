@@ -63,7 +63,8 @@ extension ScriptedProvider {
                 ]),
         ],
         faults: [
-            failure(6, status: 404, .fails("'handle'")), failure(8, .isRetried), failure(16, status: 400, .isRetried),
+            failure(6, status: 404, .fails("'handle'")), failure(8, .isRetried()),
+            failure(16, status: 400, .isRetried()),
             failure(10, status: 403, .pauses("'token'")), failure(26, .pauses("suspended")),
             failure(3, .fails("Trouble 3")),
             failure(17, status: 403, .fails("privacy")), failure(29, .waits(seconds: 60)), failure(9, .needsLogin),
@@ -71,6 +72,6 @@ extension ScriptedProvider {
             FaultCase("loved", 200, list("lovedtracks", pages: 0, nil), [:], .isSkipped),
             FaultCase("plays", 200, list("recenttracks", pages: 1, playing), [:], .isSkipped),
             FaultCase(
-                "plays", 200, list("recenttracks", pages: 1, user: "ivo", track("Thaw", minute: 1)), [:], .isRetried),
+                "plays", 200, list("recenttracks", pages: 1, user: "ivo", track("Thaw", minute: 1)), [:], .isRetried()),
         ])
 }

@@ -61,7 +61,8 @@ private func people(_ stream: String) -> StreamCase {
         rows: [Query.follows: ["ada", "bo", "ivo"].map { "\(stream)|\($0)@other.example" }])
 }
 
-private let (statuses, home) = ("/api/v1/accounts/7/statuses?limit=40", "/api/v1/timelines/home?limit=40")
+private let statuses = "/api/v1/accounts/7/statuses?limit=40"
+private let home = "/api/v1/timelines/home?limit=40"
 private let mentions = "/api/v1/notifications?types[]=mention&limit=80"
 
 extension ScriptedProvider {
@@ -130,7 +131,7 @@ extension ScriptedProvider {
             FaultCase("me", 404, #"{"error": "Record not found"}"#, [:], .fails("'handle'")),
             FaultCase("likes", 403, #"{"error": "Outside the authorized scopes"}"#, [:], .fails("authorized scopes")),
             FaultCase("home", 503, "<html></html>", ["Retry-After": "30"], .waits(seconds: 30)),
-            FaultCase("home", 502, "<html></html>", [:], .isRetried),
+            FaultCase("home", 502, "<html></html>", [:], .isRetried()),
         ]
             + ["2026-01-02T09:35:00.412907Z", "1767346500"].map {
                 FaultCase(
@@ -140,7 +141,7 @@ extension ScriptedProvider {
 
 @Suite struct MastodonTests {
     @Test func handleAloneReadsThePublicStreams() throws {
-        let script = try Script(
+        let script = try ProviderRig(
             .mastodon.with(
                 account: #""auth": "none", "vars": {"server": "https://social.example/", "handle": "@wren"}"#,
                 standing: [.get("/api/v1/accounts/lookup?acct=wren", wren)],
@@ -151,7 +152,7 @@ extension ScriptedProvider {
     }
 
     @Test func loginRegistersAnAppAndTakesAPastedCode() throws {
-        let script = try Script(.mastodon.with(account: #""vars": {"server": "social.example"}"#))
+        let script = try ProviderRig(.mastodon.with(account: #""vars": {"server": "social.example"}"#))
         let oob = "urn:ietf:wg:oauth:2.0:oob"
         let scopes = "read:accounts read:statuses read:favourites read:bookmarks read:notifications read:follows"
         let app = "client_id=new-app&client_secret=new-secret"
@@ -169,19 +170,20 @@ extension ScriptedProvider {
     }
 
     @Test func boostWithTheIDOfItsOriginalIsStillAPostOfItsOwn() throws {
-        let script = try Script(.mastodon)
+        let script = try ProviderRig(.mastodon)
         try script.sync("home", [.get(home, array(boost.replacing(#""102""#, with: #""90""#), thaw))])
         #expect(try script.harness.rows(Query.reposts) == ["wren|NULL|ivo@other.example|Thaw at last."])
     }
 
     @Test func ownPostThatIsListedAsAnothersBoostStaysOwn() throws {
-        let script = try Script(.mastodon)
+        let script = try ProviderRig(.mastodon)
         try script.sync("posts", [.get(statuses, array(status(99, "2026-01-02T09", "", #", "reblog": \#(old)"#)))])
         #expect(try script.harness.rows(Query.timeline) == ["posts|2025-11-01T08:00:00Z|wren|Old"])
     }
 
     @Test func unlikeIsNoticedByTwoWeeklyWalks() throws {
-        let (script, likes) = (try Script(.mastodon), "/api/v1/favourites?limit=40")
+        let script = try ProviderRig(.mastodon)
+        let likes = "/api/v1/favourites?limit=40"
         try script.sync("likes", [.get(likes, array(hello, thaw))])
         for _ in 1...2 { try script.sync("likes", after: .days(7), [.get(likes, array(hello))]) }
         #expect(try script.harness.rows(Query.keys) == ["likes|91"])

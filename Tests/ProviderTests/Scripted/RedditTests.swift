@@ -40,7 +40,8 @@ private let frost = thing(
     "media_metadata": {"m1": {"s": {"u": "https://m.example/1"}}}
     """)
 private let app = #""client_id": "the-app", "client_secret": "app-secret""#
-private let (agent, tokenURL) = ("cli:socialsync:\(Product.version) (by /u/wren)", "/api/v1/access_token")
+private let agent = "cli:socialsync:\(Product.version) (by /u/wren)"
+private let tokenURL = "/api/v1/access_token"
 
 private func grant(_ form: String, _ reply: String, status: Int = 200) -> Exchange {
     .post(tokenURL, reply, status: status) {
@@ -98,13 +99,14 @@ extension ScriptedProvider {
             FaultCase("saved", 403, #"{"message": "Forbidden", "error": 403}"#, [:], .fails("Forbidden")),
             FaultCase(
                 "saved", 302, "<html></html>", ["Location": "https://www.reddit.com/login"], .fails("another origin")),
-            FaultCase("saved", 522, "", [:], .isRetried), FaultCase("saved", 200, #"{"kind": "Lis"#, [:], .isRetried),
+            FaultCase("saved", 522, "", [:], .isRetried()),
+            FaultCase("saved", 200, #"{"kind": "Lis"#, [:], .isRetried()),
         ])
 }
 
 @Suite struct RedditTests {
     @Test func codeLoginIsPermanentAndKeepsItsRefreshTokenUntilThatDies() throws {
-        let script = try Script(.reddit.with(account: #""secrets": {\#(app)}, "vars": {"handle": "wren"}"#))
+        let script = try ProviderRig(.reddit.with(account: #""secrets": {\#(app)}, "vars": {"handle": "wren"}"#))
         let address = try script.logIn([
             grant(
                 "grant_type=authorization_code&code=the-code&redirect_uri=*",
@@ -119,7 +121,8 @@ extension ScriptedProvider {
 
     @Test func passwordGrantIsRepeatedOnExpiryAndARefusalUnderStatus200StopsIt() throws {
         let secrets = #""secrets": {\#(app), "username": "wren", "password": "the-password"}"#
-        let script = try Script(.reddit.with(account: #""grant": "password", \#(secrets), "vars": {"handle": "wren"}"#))
+        let script = try ProviderRig(
+            .reddit.with(account: #""grant": "password", \#(secrets), "vars": {"handle": "wren"}"#))
         let form = "grant_type=password&username=wren&password=the-password&scope=identity history"
         try script.sync("me", [grant(form, tokens("good-token"))])
         let refusal = grant(form, #"{"error": "invalid_grant"}"#)

@@ -23,9 +23,9 @@ private func playlist(_ id: String, _ snapshot: Int = 1) -> String {
 private func play(_ minute: Int) -> String { row(minute, track("Thaw"), time: "played_at") }
 private func contents(_ id: String) -> String { "/playlists/\(id)/items?limit=50&additional_types=track,episode" }
 
-private let (saved, recent, lists) = (
-    "/me/tracks?limit=50", "/me/player/recently-played?limit=50", "/me/playlists?limit=50"
-)
+private let saved = "/me/tracks?limit=50"
+private let recent = "/me/player/recently-played?limit=50"
+private let lists = "/me/playlists?limit=50"
 private let local =
     #"{"added_at": null, "item": {"id": null, "uri": "spotify:local:Demo", "type": "track", "name": "Demo"}}"#
 private let episode = #"{"id": "e", "type": "episode", "name": "Talk", "show": {"name": "Birds"}}"#
@@ -93,13 +93,13 @@ extension ScriptedProvider {
                 "plays", 429, #"{"error": {"status": 429, "reason": "QUOTA_EXCEEDED"}}"#, [:], .waits(seconds: 3600)),
             FaultCase("plays", 403, "Active subscription required", [:], .fails("Premium")),
             FaultCase("plays", 401, #"{"error": {"status": 401, "message": "Expired"}}"#, [:], .needsLogin),
-            FaultCase("plays", 502, "", [:], .isRetried),
+            FaultCase("plays", 502, "", [:], .isRetried()),
         ])
 }
 
 @Suite struct SpotifyTests {
     @Test func loginSendsNoSecretAndEndsAfterSixMonths() throws {
-        let script = try Script(.spotify.with(account: #""secrets": {"client_id": "the-app"}"#))
+        let script = try ProviderRig(.spotify.with(account: #""secrets": {"client_id": "the-app"}"#))
         let address = try script.logIn([
             .post("/api/token", tokens("good-token", refresh: "the-refresh")) {
                 $0.sends("grant_type=authorization_code&code=the-code&redirect_uri=*&code_verifier=*&client_id=the-app")

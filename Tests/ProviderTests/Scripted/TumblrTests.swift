@@ -32,12 +32,12 @@ private func following(_ last: String) -> [Exchange] {
     }
 }
 
-private let (noon, own) = (1_767_254_400, "blog/wren/posts")
+private let noon = 1_767_254_400
+private let own = "blog/wren/posts"
 private let trail =
     #", "trail": [{"post": {"id": "7"}, "blog": \#(blog("ivo")), "content": [\#(words("Thaw at last."))]}]"#
-private let (reblog, remark) = (
-    post(3, at: 1_767_344_400, content: "", trail), post(1, at: noon, content: words("So true"), trail)
-)
+private let reblog = post(3, at: 1_767_344_400, content: "", trail)
+private let remark = post(1, at: noon, content: words("So true"), trail)
 private let frost = post(
     2, at: noon,
     content: """
@@ -103,13 +103,13 @@ extension ScriptedProvider {
             FaultCase("likes", 401, #"{"meta": {"msg": "Unauthorized"}, "response": []}"#, [:], .needsLogin),
             FaultCase("likes", 403, #"{"meta": {"msg": "Forbidden"}, "response": []}"#, [:], .fails("Forbidden")),
             FaultCase("posts", 404, #"{"meta": {"msg": "Not Found"}, "response": []}"#, [:], .fails("'blog'")),
-            FaultCase("likes", 503, "down", [:], .isRetried),
+            FaultCase("likes", 503, "down", [:], .isRetried()),
         ])
 }
 
 @Suite struct TumblrTests {
     @Test func oauth1LoginFetchesItsTokenWithGETAndAnotherBlogCanBeChosen() throws {
-        let script = try Script(.tumblr.with(account: #""secrets": {\#(oauth1App)}, "vars": {"blog": "side"}"#))
+        let script = try ProviderRig(.tumblr.with(account: #""secrets": {\#(oauth1App)}, "vars": {"blog": "side"}"#))
         try script.logIn(
             [
                 .post(
@@ -127,7 +127,7 @@ extension ScriptedProvider {
 
     @Test func oauth2AsksForOfflineAccessAndRotatesItsRefreshToken() throws {
         let account = #""auth": "oauth2", "secrets": {"client_id": "app-key", "client_secret": "app-secret"}"#
-        let script = try Script(.tumblr.with(account: account, accepts: { $0.bears("good-token") }))
+        let script = try ProviderRig(.tumblr.with(account: account, accepts: { $0.bears("good-token") }))
         func grant(_ form: String, giving refresh: String) -> [Exchange] {
             let reply = tokens("good-token", refresh: refresh, seconds: 2520)
             return [.post("/v2/oauth2/token", reply) { $0.sends("\(form)&client_id=app-key&client_secret=app-secret") }]

@@ -1,14 +1,15 @@
 import SocialSyncDemoProviders
 import SocialSyncHTTP
 import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-struct TwitterTests {
-    let clock = ManualClock()
-    let twitter: TwitterStandIn
+struct TwitterStandInTests {
+    let clock = VirtualClock()
+    let twitter: ControlledTwitter
     let me = "/2/users/" + TwitterStandIn.userID
 
-    init() { twitter = TwitterStandIn(clock: clock) }
+    init() { twitter = ControlledTwitter(clock: clock) }
 
     @Test func pagesGiveEveryPostOnceWhileNewOnesArrive() throws {
         let expected = twitter.postIDs
@@ -56,13 +57,13 @@ struct TwitterTests {
     }
 
     @Test func spentBudgetIsRefusedUntilItsReset() throws {
-        twitter.setRemainingRequests(1)
+        try twitter.setRemainingRequests(1)
         #expect(try get("/2/users/me").headers["x-rate-limit-remaining"] == "0")
         let refused = try get("/2/users/me")
         #expect(refused.status == 429)
         #expect(refused.headers["x-rate-limit-reset"] == String(clock.now.epochSeconds + 900))
         #expect(try get(me + "/mentions").status == 200)
-        clock.sleep(for: .minutes(15))
+        clock.advance(by: .minutes(15))
         #expect(try get("/2/users/me").headers["x-rate-limit-remaining"] == "74")
     }
 

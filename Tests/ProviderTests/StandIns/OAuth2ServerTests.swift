@@ -1,17 +1,18 @@
 import SocialSyncDemoProviders
 import SocialSyncHTTP
 import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-struct OAuth2Tests {
+struct OAuth2ServerTests {
     // RFC 7636 appendix B.
     let verifier = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk"
     let challenge = "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM"
     let callback = "http://127.0.0.1:8765/callback"
-    let clock = ManualClock()
-    let twitter: TwitterStandIn
+    let clock = VirtualClock()
+    let twitter: ControlledTwitter
 
-    init() { twitter = TwitterStandIn(clock: clock) }
+    init() { twitter = ControlledTwitter(clock: clock) }
 
     @Test func codeWorksOnceAndGrantsOnlyItsScopes() throws {
         let form = try exchange()
@@ -36,7 +37,7 @@ struct OAuth2Tests {
 
     @Test func codeLastsThirtySeconds() throws {
         let form = try exchange()
-        clock.sleep(for: .seconds(30))
+        clock.advance(by: .seconds(30))
         #expect(try post(form).status == 400)
     }
 
@@ -54,7 +55,7 @@ struct OAuth2Tests {
     }
 
     @Test func tokenExpiresAndItsRefreshTokenWorksOnce() throws {
-        clock.sleep(for: .hours(2))
+        clock.advance(by: .hours(2))
         #expect(try twitter.get("/2/users/me", "Bearer " + TwitterStandIn.oauth2AccessToken).status == 401)
         let refresh: Form = [("grant_type", "refresh_token"), ("refresh_token", TwitterStandIn.oauth2RefreshToken)]
         let inBody = Form(
@@ -70,7 +71,7 @@ struct OAuth2Tests {
     }
 
     @Test func recurseShowsAnOutOfBandCodeAndRotatesTokens() throws {
-        let recurse = RecurseStandIn(clock: clock)
+        let recurse = ControlledRecurse(clock: clock)
         let server = try recurse.serve()
         defer { server.stop() }
         let client: Form = [("client_id", RecurseStandIn.clientID), ("redirect_uri", "urn:ietf:wg:oauth:2.0:oob")]

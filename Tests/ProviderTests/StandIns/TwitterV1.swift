@@ -1,6 +1,8 @@
 import SocialSyncJSON
 import SocialSyncSupport
 
+@testable import SocialSyncDemoProviders
+
 /// The endpoints of API v1.1, which ignores parameters that it does not know.
 struct TwitterV1 {
     let call: Call

@@ -1,11 +1,12 @@
 import SocialSyncHTTP
 import SocialSyncSupport
+import SocialSyncTestSupport
 import Synchronization
 import Testing
 
 @testable import SocialSyncDemoProviders
 
-struct OAuth1Tests {
+struct OAuth1ServerTests {
     struct Vector {
         let url, header: String
         var form: String?
@@ -36,12 +37,12 @@ struct OAuth1Tests {
                 """, secret: "demo-secret", tokenSecret: "demo-token-secret"),
     ]
 
-    let clock = ManualClock()
-    let twitter: TwitterStandIn
+    let clock = VirtualClock()
+    let twitter: ControlledTwitter
     let app = Signer(token: nil, tokenSecret: "")
     let identity = "/1.1/account/verify_credentials.json"
 
-    init() { twitter = TwitterStandIn(clock: clock) }
+    init() { twitter = ControlledTwitter(clock: clock) }
 
     @Test(arguments: vectors)
     func knownSignatureVerifiesUntilTheRequestChanges(vector: Vector) throws {
@@ -90,10 +91,11 @@ struct OAuth1Tests {
     }
 
     @Test func wrongOrLatePINIsRefused() throws {
-        let (mistyped, late) = try (start(callback: "oob"), start(callback: "oob"))
+        let mistyped = try start(callback: "oob")
+        let late = try start(callback: "oob")
         #expect(try finish(mistyped, verifier: String(visit(mistyped).dropFirst())).status == 401)
         let pin = try visit(late)
-        clock.sleep(for: .minutes(15))
+        clock.advance(by: .minutes(15))
         #expect(try finish(late, verifier: pin).status == 401)
     }
 

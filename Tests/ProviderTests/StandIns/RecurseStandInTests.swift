@@ -1,10 +1,11 @@
 import SocialSyncDemoProviders
 import SocialSyncHTTP
 import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-struct RecurseTests {
-    let recurse = RecurseStandIn(clock: ManualClock())
+struct RecurseStandInTests {
+    let recurse = ControlledRecurse(clock: VirtualClock())
 
     @Test func offsetsWalkTheDirectoryAtALoweredLimit() throws {
         let pages = try [0, 50, 60].map { try get("profiles?limit=100&offset=\($0)").values("id") }

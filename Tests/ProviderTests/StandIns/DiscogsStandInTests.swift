@@ -1,16 +1,17 @@
 import SocialSyncDemoProviders
 import SocialSyncHTTP
 import SocialSyncSupport
+import SocialSyncTestSupport
 import Testing
 
-struct DiscogsTests {
+struct DiscogsStandInTests {
     static let personal = "Discogs token=" + DiscogsStandIn.personalToken
     static let app = "Discogs key=\(DiscogsStandIn.consumerKey), secret=\(DiscogsStandIn.consumerSecret)"
 
-    let clock = ManualClock()
-    let discogs: DiscogsStandIn
+    let clock = VirtualClock()
+    let discogs: ControlledDiscogs
 
-    init() { discogs = DiscogsStandIn(clock: clock) }
+    init() { discogs = ControlledDiscogs(clock: clock) }
 
     @Test(arguments: ["PLAINTEXT", "HMAC-SHA1"])
     func signedCallNeedsItsSecretAndAUserAgent(method: String) throws {
@@ -47,10 +48,10 @@ struct DiscogsTests {
 
     @Test func windowMovesAndIsSharedByAllCallers() throws {
         discogs.setRemainingRequests(1)
-        clock.sleep(for: .seconds(59))
+        clock.advance(by: .seconds(59))
         #expect(try discogs.get("/users/mira.quill", Self.personal).headers["X-Discogs-Ratelimit-Remaining"] == "0")
         #expect(try discogs.get("/users/mira.quill", Self.app).status == 429)
-        clock.sleep(for: .seconds(1))
+        clock.advance(by: .seconds(1))
         #expect(try discogs.get("/users/mira.quill", Self.app).headers["X-Discogs-Ratelimit-Remaining"] == "58")
     }
 }

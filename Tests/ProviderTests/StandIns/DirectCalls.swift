@@ -2,22 +2,13 @@ import SocialSyncDemoProviders
 import SocialSyncHTTP
 import SocialSyncJSON
 import SocialSyncSupport
-import Synchronization
 import Testing
-
-final class ManualClock: WallClock {
-    private let time = Mutex(Instant(milliseconds: 1_780_000_000_000))
-
-    var now: Instant { time.withLock { $0 } }
-
-    func sleep(for duration: Duration) { time.withLock { $0 = $0 + duration } }
-}
 
 /// A request for a stand-in that is called in-process.
 func request(_ target: String, authorization: String? = nil, form: Form? = nil) throws -> Request {
     let url = try #require(WebAddress("http://127.0.0.1:9" + target))
     var request = form.map { Request(url: url, form: $0) } ?? Request(url: url)
-    request.headers["User-Agent"] = "SandboxTests/1.0"
+    request.headers["User-Agent"] = "StandInTests/1.0"
     request.headers["Authorization"] = authorization
     return request
 }
