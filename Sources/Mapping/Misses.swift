@@ -12,7 +12,8 @@ package struct Misses {
         var misses = Misses(shapes: shapes)
         let prefix = "streams.\(stream.name)"
         for node in (try? Page.records(of: stream, in: scope).nodes) ?? [] {
-            let (scope, entry) = (scope.at(node), stream.entry)
+            let scope = scope.at(node)
+            let entry = stream.entry
             guard let choice = stream.shapes.first(where: { $0.when?.holds(in: scope) ?? true }) else { continue }
             misses.visit(shapes[choice.shape], in: scope.at(choice.from.datum(in: scope)?.node), depth: 0)
             misses.note("\(prefix).entry.key", entry.key, in: scope)
@@ -34,6 +35,8 @@ package struct Misses {
     private mutating func visit(_ shape: Shape, in scope: Scope, depth: Int) {
         let prefix = "shapes.\(shape.name)"
         note("\(prefix).id", shape.id, in: scope)
+        // A tombstone is expected to lack the rest.
+        if shape.deletedWhen?.holds(in: scope) == true { return }
         for (column, mapping) in zip(shape.kind.columns, shape.columns) {
             let key = "\(prefix).\(column.key)"
             switch mapping {

@@ -16,14 +16,18 @@ struct RecordMapper {
         guard let type = shape.kind == .item ? shape.type?.text(in: scope) : "" else {
             throw Failure("shape '\(shape.name)' found no type")
         }
+        if shape.deletedWhen?.holds(in: scope) == true { return .tombstone(kind: shape.kind, type: type, remoteID: id) }
         let keepsRaw = keepsRaw && shape.keepsRaw
         let cells = zip(shape.kind.columns, shape.columns).map { column, mapping -> Cell in
-            switch mapping {
-            case nil: .unmapped
-            case .value(let value): Self.cell(value, as: column.content, in: scope) ?? .null
-            case .object(let values): values.json(in: scope).map(Cell.text) ?? .null
-            case .nested(let choices): nested(choices, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
-            }
+            let cell: Cell =
+                switch mapping {
+                case nil: .unmapped
+                case .value(let value): Self.cell(value, as: column.content, in: scope) ?? .null
+                case .object(let values): values.json(in: scope).map(Cell.text) ?? .null
+                case .nested(let choices): nested(choices, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
+                }
+            guard let placeholders = shape.placeholders[column.key], let text = cell.text else { return cell }
+            return placeholders.contains(text) ? .unmapped : cell
         }
         return Record(
             kind: shape.kind, type: type, remoteID: id, cells: cells, details: Self.details(by: shape, in: scope),
@@ -64,10 +68,9 @@ struct RecordMapper {
         }
         details.tags = shape.tags.map { value in
             var seen: Set<String> = []
-            return (value.datum(in: scope)?.members ?? []).compactMap {
-                $0.text?.trimmingPrefix("#").lowercased().nonEmpty
-            }
-            .filter { seen.insert($0).inserted }
+            let members = value.datum(in: scope)?.members ?? []
+            let tags = members.compactMap { $0.text?.trimmingPrefix("#").lowercased().nonEmpty }
+            return tags.filter { seen.insert($0).inserted }
         }
         details.counts = shape.counts.members.compactMap { name, value in
             value.text(in: scope).flatMap(Double.init(decimal:)).map { (name, $0) }
@@ -76,15 +79,32 @@ struct RecordMapper {
     }
 }
 
+extension Cell {
+    /// What a placeholder is compared with. A nested record goes by its id.
+    fileprivate var text: String? {
+        switch self {
+        case .unmapped, .null: nil
+        case .text(let text): text
+        case .integer(let number): String(number)
+        case .record(let record): record.remoteID
+        }
+    }
+}
+
 extension Datum {
     /// Text or a number; never `true` or `false`.
     var identifier: String? { node?.kind == .bool ? nil : text }
 
     /// In UTC. A bare date stays a date.
-    var timeText: String? { instant.map { text?.utf8.count == 10 ? $0.day : $0.description } }
+    var timeText: String? {
+        guard let instant else { return nil }
+        let isBareDate = text?.utf8.count == 10
+        return isBareDate ? instant.day : instant.description
+    }
 
     var mark: Mark? {
         if case .time(let instant) = self { return .time(instant) }
-        return identifier.map { Instant(parsing: $0).map(Mark.time) ?? .id($0) }
+        guard let identifier else { return nil }
+        return Instant(parsing: identifier).map(Mark.time) ?? .id(identifier)
     }
 }

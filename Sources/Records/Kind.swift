@@ -37,7 +37,8 @@ package enum Kind: String, CaseIterable, Sendable {
 
     private static let itemColumns =
         common + [
-            Column("title", .prose), Column("creator", .text), Column("description", .text), Column("image_url", .url),
+            Column("title", .prose), Column("creator", .prose), Column("description", .prose),
+            Column("image_url", .url),
         ]
 }
 
@@ -54,6 +55,9 @@ package struct Column: Sendable {
     /// The name in the table.
     package let name: String
     package let content: Content
+
+    /// It points at the row of another record.
+    package var isLink: Bool { if case .reference = content { true } else { false } }
 
     init(_ key: String, _ content: Content) {
         self.key = key

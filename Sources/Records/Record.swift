@@ -12,15 +12,38 @@ package final class Record: Sendable {
     package let raw: ArraySlice<UInt8>?
     /// A sparse copy, which must not overwrite a full one.
     package let isPartial: Bool
-    /// The same for two records that would be stored alike.
+    /// The provider says that the record is deleted. Such a copy has no content: every cell is unmapped.
+    package let isTombstone: Bool
+    /// The same for two records that would be stored alike. Rows keep it, so the way it is worked out never changes.
     package let digest: Int
 
-    package init(
+    package convenience init(
         kind: Kind, type: String, remoteID: String, cells: [Cell], details: Details, raw: ArraySlice<UInt8>?,
         isPartial: Bool
     ) {
-        (self.kind, self.type, self.remoteID, self.cells) = (kind, type, remoteID, cells)
-        (self.details, self.raw, self.isPartial) = (details, raw, isPartial)
+        self.init(
+            kind: kind, type: type, remoteID: remoteID, cells: cells, details: details, raw: raw, isPartial: isPartial,
+            isTombstone: false)
+    }
+
+    package static func tombstone(kind: Kind, type: String, remoteID: String) -> Record {
+        Record(
+            kind: kind, type: type, remoteID: remoteID, cells: kind.columns.map { _ in .unmapped }, details: Details(),
+            raw: nil, isPartial: true, isTombstone: true)
+    }
+
+    private init(
+        kind: Kind, type: String, remoteID: String, cells: [Cell], details: Details, raw: ArraySlice<UInt8>?,
+        isPartial: Bool, isTombstone: Bool
+    ) {
+        self.kind = kind
+        self.type = type
+        self.remoteID = remoteID
+        self.cells = cells
+        self.details = details
+        self.raw = raw
+        self.isPartial = isPartial
+        self.isTombstone = isTombstone
         var digest = Fingerprint()
         digest.add(kind.rawValue)
         digest.add(type)
@@ -36,6 +59,7 @@ package final class Record: Sendable {
             }
         }
         for text in details.texts { digest.add(text) }
+        if isTombstone { digest.add("tombstone") }
         self.digest = digest.value
     }
 
@@ -48,7 +72,7 @@ package final class Record: Sendable {
 }
 
 package enum Cell: Sendable {
-    /// The shape says nothing of this column, so what is stored stays.
+    /// The shape says nothing of this column, or the reply has a placeholder there, so what is stored stays.
     case unmapped
     case null
     case text(String)
@@ -77,7 +101,11 @@ package struct Media: Sendable {
     package let url: String
     package let alt: String?
 
-    package init(type: String?, url: String, alt: String?) { (self.type, self.url, self.alt) = (type, url, alt) }
+    package init(type: String?, url: String, alt: String?) {
+        self.type = type
+        self.url = url
+        self.alt = alt
+    }
 }
 
 /// A record's place in a timeline or collection.
@@ -89,7 +117,10 @@ package struct Entry: Sendable {
     /// Changes when the entry's children do.
     package var version: String?
 
-    package init(key: String, record: Record) { (self.key, self.record) = (key, record) }
+    package init(key: String, record: Record) {
+        self.key = key
+        self.record = record
+    }
 }
 
 /// A record that would not map.
@@ -102,6 +133,8 @@ package struct Reject: Sendable {
     package init(reason: String, raw: ArraySlice<UInt8>, keepsRaw: Bool) {
         var digest = Fingerprint()
         digest.add(raw)
-        (self.reason, self.raw, self.digest) = (reason, keepsRaw ? raw : nil, digest.value)
+        self.reason = reason
+        self.raw = keepsRaw ? raw : nil
+        self.digest = digest.value
     }
 }

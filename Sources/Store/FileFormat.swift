@@ -10,6 +10,8 @@ package struct FileFormat: Sendable {
     /// `user_version` is how many have run.
     let migrations: @Sendable () -> [String]
     let version: Int
+    /// What migrations leave to do that SQL alone cannot. It is part of their transaction.
+    var finishMigrating: @Sendable (Database) throws -> Void = { _ in }
 
     /// Rows of a little over 2 KB would each take a whole 4 KB page. With WAL, `NORMAL` can lose the last commits to a
     /// power cut, but a page and its resume point go together, so they are only fetched again. Unless the cache is
@@ -21,7 +23,8 @@ package struct FileFormat: Sendable {
             PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
             PRAGMA secure_delete = FAST; PRAGMA cache_size = -2000; PRAGMA journal_size_limit = \(48 << 20);
             """,
-        migrations: { EmbeddedFile.migrations.map(\.text) }, version: EmbeddedFile.migrations.count)
+        migrations: { EmbeddedFile.migrations.map(\.text) }, version: EmbeddedFile.migrations.count,
+        finishMigrating: SearchIndex.catchUp)
 
     /// A rotated token cannot be fetched again, so each write reaches the disk. A replaced one is overwritten.
     static let credentials = FileFormat(
@@ -56,19 +59,28 @@ package struct FileFormat: Sendable {
         return !Files.isFolder(path) && Files.isWritable(path) && Files.isWritable(folder)
     }
 
-    /// Applies the settings, and runs the migrations that the file lacks. Each is one transaction, so a kill leaves
-    /// the file whole at one version or the next.
+    /// Applies the settings, and runs the migrations that the file lacks. They share one transaction, so a reader or a
+    /// kill finds the file either as it was or up to date.
     func prepareForWriting(_ database: Database) throws {
-        let found = try storedVersion(of: database)
         try database.execute(script: settings)
-        for number in found..<version {
-            try database.transaction {
-                // Another process may have got here first.
-                guard try storedVersion(of: database) == number else { return }
-                try database.execute(script: migrations()[number])
-                try database.execute(
-                    script: "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(number + 1)")
-            }
+        guard try storedVersion(of: database) < version else { return }
+        try database.transaction {
+            // It is read again, since another process may have got here first.
+            for script in migrations().dropFirst(try storedVersion(of: database)) { try migrate(database, by: script) }
+            try finishMigrating(database)
+            try database.execute(script: "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(version)")
+        }
+    }
+
+    private func migrate(_ database: Database, by script: String) throws {
+        do {
+            try database.execute(script: script)
+        } catch {
+            guard error.isAboutTheSQL else { throw error }
+            // The script fits our own schema, so what is in its way was put there by the file's user.
+            throw Failure(
+                "Cannot upgrade \(database.path), and it was left as it was: \(error.message). If you added something "
+                    + "of that name, rename it with a prefix such as my_, and try again.")
         }
     }
 

@@ -6,42 +6,41 @@ package final class Store {
     package let database: Database
     /// The number of the last migration that the file has had. Only a store for reading can be behind this build.
     package let version: Int
-    private var tables: [Kind: RecordTable] = [:]
-    /// Sparse copies already dealt with, such as the author of every post on a page.
-    private var recentCopies: [Int: Int] = [:]
-    private var recentNetwork = ""
-    private var savedSinceIndexing = 0
+    private let writer: RecordWriter
+    /// The writer's `savedCount` when the search index last caught up.
+    private var indexedCount = 0
+    /// SQLite's `data_version` in our last transaction. It changes when another connection commits.
+    private var dataVersion: Int?
 
     init(_ database: Database, version: Int) {
         self.database = database
         self.version = version
+        writer = RecordWriter(database)
     }
 
     package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
         do {
-            return try database.transaction(body)
+            return try database.transaction {
+                let current = try database.int("PRAGMA data_version")
+                if current != dataVersion { writer.forgetRecentCopies() }
+                dataVersion = current
+                return try body()
+            }
         } catch {
-            recentCopies = [:]
+            writer.forgetRecentCopies()
             throw error
         }
     }
 
-    /// Stores the record and those nested in it, and returns its id.
+    /// Stores the record and those nested in it, and returns the id of its row. See `RecordWriter`.
     package func save(_ record: Record, network: String, now: String) throws -> Int {
-        if network != recentNetwork || recentCopies.count > 4096 { (recentCopies, recentNetwork) = ([:], network) }
-        if record.isPartial, let id = recentCopies[record.digest] { return id }
-        let table = try tables[record.kind] ?? RecordTable(record.kind, in: database)
-        tables[record.kind] = table
-        let id = try table.save(record, network: network, now: now) { try save($0, network: network, now: now) }
-        savedSinceIndexing += 1
-        if record.isPartial { recentCopies[record.digest] = id }
-        return id
+        try writer.save(record, network: network, now: now)
     }
 
     /// Call it between transactions. A batch is indexed while its rows are still in the system's cache.
     package func indexIfBatchIsFull() throws {
-        guard savedSinceIndexing >= SearchIndex.batchSize else { return }
-        savedSinceIndexing = 0
+        guard writer.savedCount - indexedCount >= SearchIndex.batchSize else { return }
+        indexedCount = writer.savedCount
         try SearchIndex.catchUp(in: database)
     }
 }

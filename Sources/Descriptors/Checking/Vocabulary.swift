@@ -67,6 +67,7 @@ extension Vocabulary {
     package static func shape(_ kind: Kind) -> Vocabulary {
         let own = kind == .item ? "type media tags" : kind == .post ? "media tags" : ""
         let columns = kind.columns.map(\.key).joined(separator: " ")
-        return Vocabulary("a shape of kind \(kind)", "kind extends id partial raw counts \(own) \(columns)")
+        return Vocabulary(
+            "a shape of kind \(kind)", "kind extends id partial raw deleted_when placeholders counts \(own) \(columns)")
     }
 }

@@ -23,6 +23,10 @@ package struct Shape: Sendable {
     package let type: Value?
     /// One for each of `kind.columns`; nil where the shape maps nothing.
     package let columns: [Mapping?]
+    /// By column key, the texts that a provider puts where it will not show the real value.
+    package let placeholders: [String: [String]]
+    /// Holds for a reply that only says that the record is deleted.
+    package let deletedWhen: Condition?
     package let media: MediaMapping?
     package let tags: Value?
     package let counts: NamedValues
@@ -58,7 +62,9 @@ final class ShapeReader {
 
     /// The names that these shapes use, with those of the shapes that they nest.
     func names(usedBy roots: [Int]) -> Set<String> {
-        var (pending, seen, names) = (roots, Set(roots), Set<String>())
+        var pending = roots
+        var seen = Set(roots)
+        var names: Set<String> = []
         while let index = pending.popLast() {
             names.formUnion(uses[index]?.names ?? [])
             pending += (uses[index]?.nested ?? []).filter { seen.insert($0).inserted }
@@ -88,11 +94,26 @@ final class ShapeReader {
         let shape = Shape(
             name: name, kind: kind, id: values.value(section.required("id")) ?? .first([]),
             type: kind == .item ? values.value(section.required("type")) : nil, columns: columns,
+            placeholders: placeholders(section["placeholders"], of: kind),
+            deletedWhen: values.condition(section["deleted_when"]),
             media: section["media"]?.section(.media).flatMap { media($0, values: values) },
             tags: values.value(section["tags"]), counts: values.namedValues(section["counts"]),
             isPartial: section["partial"]?.bool() ?? false, keepsRaw: section["raw"]?.bool() ?? true)
         uses[index] = (values.usedNames, nested)
         return shape
+    }
+
+    private func placeholders(_ field: Field?, of kind: Kind) -> [String: [String]] {
+        let keys = kind.columns.filter { $0.content != .object }.map(\.key)
+        var placeholders: [String: [String]] = [:]
+        for (key, texts) in field?.members() ?? [] {
+            if keys.contains(key) {
+                placeholders[key] = texts.texts()
+            } else if key != "description" {
+                texts.report("a \(kind) has no such column to hold a placeholder. \(keys.suggestion(for: key))")
+            }
+        }
+        return placeholders
     }
 
     private func choice(_ field: Field, of kind: Kind, values: ValueReader) -> ShapeChoice? {

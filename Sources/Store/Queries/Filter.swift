@@ -5,7 +5,8 @@ package struct Filter: Sendable {
     package var accounts: [String] = []
     package var networks: [String] = []
     /// Each is a whole time, or the start of one such as `2026-03`. Both ends are included.
-    package var since, until: String?
+    package var since: String?
+    package var until: String?
 
     package init() {}
 
@@ -36,6 +37,8 @@ struct BoundValues {
 extension Store {
     /// Those that have ever synced, whether or not the config still has them.
     package func storedAccounts() throws -> [(name: String, network: String)] {
-        try database.rows("SELECT name, network FROM accounts ORDER BY name") { ($0[0].text ?? "", $0[1].text ?? "") }
+        try database.rows("SELECT name, network FROM accounts ORDER BY name") { row in
+            (name: row["name"].text ?? "", network: row["network"].text ?? "")
+        }
     }
 }

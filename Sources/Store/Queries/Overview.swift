@@ -29,9 +29,11 @@ package struct Overview {
         package let url: String?
 
         fileprivate init(_ row: Row) {
-            (account, at, title, detail, url) = (
-                row[0].text ?? "", row[1].text ?? "", row[2].text, row[3].text, row[4].text
-            )
+            account = row["account"].text ?? ""
+            at = row["at"].text ?? ""
+            title = row["title"].text
+            detail = row["detail"].text
+            url = row["url"].text
         }
     }
 
@@ -54,8 +56,10 @@ package struct Overview {
     package let totals: [Kind: Int]
     package let accountCount: Int
     package let activity: [Activity]
-    package let followers, values: [Series]
-    package let arrivals, departures: Movement
+    package let followers: [Series]
+    package let values: [Series]
+    package let arrivals: Movement
+    package let departures: Movement
     /// Each has its author as the title and its text as the detail.
     package let posts: [Sample]
     package let shelves: [Shelf]
@@ -65,10 +69,9 @@ package struct Overview {
         // One view of the file, whatever a sync writes meanwhile.
         try database.run("BEGIN")
         defer { try? database.run("COMMIT") }
-        totals = Dictionary(
-            uniqueKeysWithValues: try Kind.allCases.map {
-                ($0, try database.int("SELECT count(*) FROM \($0.table)") ?? 0)
-            })
+        var totals: [Kind: Int] = [:]
+        for kind in Kind.allCases { totals[kind] = try database.int("SELECT count(*) FROM \(kind.table)") }
+        self.totals = totals
         accountCount = try store.storedAccounts().count
         activity = try Self.activity(in: database, now: now)
         followers = try Self.series(
@@ -91,38 +94,41 @@ package struct Overview {
         let span = try database.rows(
             """
             WITH RECURSIVE back (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM back WHERE n < \(monthsShown.upperBound - 1))
-            SELECT strftime('%Y-%m', ?, 'start of month', -n || ' months') FROM back ORDER BY 1
+            SELECT strftime('%Y-%m', ?, 'start of month', -n || ' months') AS month FROM back ORDER BY month
             """, [.text(now.day)]
-        ) { $0[0].text ?? "" }
+        ) { $0["month"].text ?? "" }
         var tallies: [String: [String: Int]] = [:]
         try database.statement(
             """
-            SELECT a.network, substr(e.at, 1, 7), count(*) FROM entries e JOIN accounts a ON a.name = e.account
+            SELECT a.network AS network, substr(e.at, 1, 7) AS month, count(*) AS count
+            FROM entries e JOIN accounts a ON a.name = e.account
             WHERE e.at >= ? AND e.at < ? || '~'
               AND (e.role IN ('posts', 'events', 'likes', 'bookmarks')
                 OR e.item_id IS NOT NULL AND e.added_at IS NOT NULL)
             GROUP BY 1, 2
             """
         ).forEachRow([SQLValue(span.first), SQLValue(span.last)]) { row in
-            tallies[row[0].text ?? "", default: [:]][row[1].text ?? ""] = row[2].int
+            tallies[row["network"].text ?? "", default: [:]][row["month"].text ?? ""] = row["count"].int
         }
         let activity = tallies.map { network, tally in
-            let months = Array(span.suffix(max(monthsShown.lowerBound, span.drop { tally[$0] == nil }.count)))
+            let sinceFirst = span.drop { tally[$0] == nil }
+            let months = Array(span.suffix(max(monthsShown.lowerBound, sinceFirst.count)))
             return Activity(network: network, months: months, counts: months.map { tally[$0] ?? 0 })
         }
-        let largestFirst = activity.sorted { ($1.total, $0.network) < ($0.total, $1.network) }
+        let largestFirst = activity.sorted { $0.total == $1.total ? $0.network < $1.network : $0.total > $1.total }
         return Array(largestFirst.prefix(mostCards))
     }
 
     /// `subjects` selects an account, and the kind, id and name of a series in `counts`.
     private static func series(_ subjects: String, in database: Database) throws -> [Series] {
-        let all = try database.rows(subjects + " ORDER BY 1", read: \.values).map { subject in
+        let all = try database.rows(subjects + " ORDER BY account") { subject in
             let points = try database.rows(
                 "SELECT day, value FROM counts WHERE kind = ? AND record_id = ? AND name = ? ORDER BY day",
-                Array(subject.dropFirst())
-            ) { (day: $0[0].instant ?? .distantPast, value: $0[1].number ?? 0) }
+                [subject["kind"], subject["id"], subject["name"]]
+            ) { (day: $0["day"].instant ?? .distantPast, value: $0["value"].number ?? 0) }
             return Series(
-                account: subject[0].text ?? "", name: subject[3].text ?? "", points: points.filter(\.value.isFinite))
+                account: subject["account"].text ?? "", name: subject["name"].text ?? "",
+                points: points.filter(\.value.isFinite))
         }
         let largestFirst = all.filter { !$0.points.isEmpty }.sorted {
             $0.points.last?.value ?? 0 > $1.points.last?.value ?? 0
@@ -136,8 +142,9 @@ package struct Overview {
             count: try database.int("SELECT count(*) FROM \(moved)") ?? 0,
             latest: try database.rows(
                 """
-                SELECT f.account, f.\(time), coalesce(p.name, p.handle), '@' || p.handle, p.url FROM \(moved)
-                ORDER BY 2 DESC, 3 LIMIT 6
+                SELECT f.account AS account, f.\(time) AS at, coalesce(p.name, p.handle) AS title,
+                  '@' || p.handle AS detail, p.url AS url
+                FROM \(moved) ORDER BY at DESC, title LIMIT 6
                 """, read: Sample.init))
     }
 
@@ -146,8 +153,8 @@ package struct Overview {
         func newest(where condition: String) throws -> [Sample] {
             try database.rows(
                 """
-                SELECT account, at, author, coalesce(nullif(text, ''), title), url FROM timeline
-                WHERE \(condition) AND repost_of_id IS NULL AND coalesce(nullif(text, ''), title) IS NOT NULL
+                SELECT account, at, author AS title, coalesce(nullif(t.text, ''), t.title) AS detail, url
+                FROM timeline t WHERE \(condition) AND repost_of_id IS NULL AND detail IS NOT NULL
                 ORDER BY at DESC LIMIT 6
                 """, read: Sample.init)
         }
@@ -157,17 +164,20 @@ package struct Overview {
 
     private static func shelves(in database: Database) throws -> [Shelf] {
         let held = "collection WHERE removed_at IS NULL AND type != 'value'"
-        let sizes =
-            "SELECT account, stream, count(*) FROM \(held) GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT \(mostCards)"
-        return try database.rows(sizes, read: \.values).map { shelf in
+        let sizes = """
+            SELECT account, stream, count(*) AS count FROM \(held)
+            GROUP BY account, stream ORDER BY count DESC, account, stream LIMIT \(mostCards)
+            """
+        return try database.rows(sizes) { shelf in
             let latest = try database.rows(
                 """
-                SELECT account, coalesce(added_at, first_seen_at), title, creator, url
+                SELECT account, coalesce(added_at, first_seen_at) AS at, title, creator AS detail, url
                 FROM \(held) AND account = ? AND stream = ?
-                ORDER BY 2 DESC, (SELECT created_at FROM items WHERE id = item_id) DESC, item_id LIMIT 4
-                """, Array(shelf.prefix(2)), read: Sample.init)
+                ORDER BY at DESC, (SELECT created_at FROM items WHERE id = item_id) DESC, item_id LIMIT 4
+                """, [shelf["account"], shelf["stream"]], read: Sample.init)
             return Shelf(
-                account: shelf[0].text ?? "", stream: shelf[1].text ?? "", count: shelf[2].int ?? 0, latest: latest)
+                account: shelf["account"].text ?? "", stream: shelf["stream"].text ?? "",
+                count: shelf["count"].int ?? 0, latest: latest)
         }
     }
 }

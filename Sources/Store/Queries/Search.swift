@@ -18,73 +18,74 @@ package struct Search: Sendable {
         let rank: Double
     }
 
-    /// Set around each match in a snippet. It is a noncharacter, which text does not hold.
-    private static let mark: Unicode.Scalar = "\u{FFFF}"
-
-    private let words: [String]
+    private let phrases: [String]
     private let filter: Filter
     private let limit: Int
 
     package init(for text: String, filter: Filter, limit: Int) {
-        words = text.split(whereSeparator: \.isWhitespace).map { SearchIndex.segmented(String($0)) }
-        (self.filter, self.limit) = (filter, limit)
+        let words = text.split(whereSeparator: \.isWhitespace)
+        phrases = words.map { Self.phrase(SearchIndex.segmented(String($0))) }
+        self.filter = filter
+        self.limit = limit
     }
 
-    /// The best first.
+    /// The best first, and of equals the newest.
     package func hits(among kinds: [Kind], in store: Store) throws -> [Hit] {
-        guard !words.isEmpty else { return [] }
-        let hits = try kinds.flatMap { kind in
-            let (sql, values) = statement(for: kind)
-            return try store.database.rows(sql, values) { row in
-                Hit(
-                    kind: kind, id: row[0].int ?? 0, network: row[1].text ?? "", at: row[2].text ?? "",
-                    author: row[3].text, title: row[4].text, url: row[5].text,
-                    snippet: Self.parts(of: row[6].text ?? ""), rank: row[7].number ?? 0)
-            }
-        }
-        return Array(hits.sorted { ($0.rank, $1.at) < ($1.rank, $0.at) }.prefix(limit))
+        guard !phrases.isEmpty else { return [] }
+        var hits = try kinds.flatMap { try self.hits(of: $0, in: store.database) }
+        hits.sort { $0.rank == $1.rank ? $0.at > $1.at : $0.rank < $1.rank }
+        return Array(hits.prefix(limit))
     }
 
     /// The index leads, and every other table is reached by key, so the cost goes by the matches alone.
     package func statement(for kind: Kind) -> (sql: String, values: [SQLValue]) {
         var bound = BoundValues()
-        let (index, time) = ("\(kind.table)_fts", "coalesce(r.created_at, r.first_seen_at)")
-        var conditions = "\(index) MATCH \(bound.add([words.map(Self.phrase).joined(separator: " ")]))"
+        let index = SearchIndex.table(of: kind)
+        let time = "coalesce(r.created_at, r.first_seen_at)"
+        var conditions = "\(index) MATCH \(bound.add([phrases.joined(separator: " ")]))"
         conditions += filter.conditions(network: "r.network", time: time, bound: &bound)
         if !filter.accounts.isEmpty {
             conditions += " AND (\(kind.belonging(to: bound.add(filter.accounts))))"
         }
-        // A snippet's length is counted in words, and in some scripts each character is one.
-        let length = words.contains { $0.unicodeScalars.contains(SearchIndex.separator) } ? 48 : 20
         let sql = """
-            SELECT r.id, r.network, \(time), \(kind.authorAndTitle), r.url,
-              snippet(\(index), -1, '\(Self.mark)', '\(Self.mark)', '…', \(length)), rank
+            SELECT r.id AS id, r.network AS network, \(time) AS at, \(kind.author) AS author, \(kind.title) AS title,
+              r.url AS url, \(Snippet(kind: kind, phrases: phrases).expression) AS snippet, \(index).rank AS rank
             FROM \(index) CROSS JOIN \(kind.table) r ON r.id = \(index).rowid
-            WHERE \(conditions) AND rank MATCH 'bm25(\(kind.weights))' ORDER BY rank LIMIT \(limit)
+            WHERE \(conditions) AND \(index).rank MATCH 'bm25(\(kind.weights))' ORDER BY \(index).rank LIMIT \(limit)
             """
         return (sql, bound.values)
+    }
+
+    private func hits(of kind: Kind, in database: Database) throws -> [Hit] {
+        let (sql, values) = statement(for: kind)
+        return try database.rows(sql, values) { row in
+            let id = row["id"].int ?? 0
+            let snippet =
+                try row["snippet"].text ?? Snippet(kind: kind, phrases: phrases).text(ofLongRecord: id, in: database)
+            return Hit(
+                kind: kind, id: id, network: row["network"].text ?? "", at: row["at"].text ?? "",
+                author: row["author"].text, title: row["title"].text, url: row["url"].text,
+                snippet: Snippet.parts(of: snippet), rank: row["rank"].number ?? 0)
+        }
     }
 
     /// In quotes, nothing is an operator. A quote of the word's own would only have separated it.
     private static func phrase(_ word: String) -> String {
         "\"" + String(utf8: word.utf8.map { $0 == "\"" ? UInt8(ascii: " ") : $0 }) + "\""
     }
-
-    private static func parts(of snippet: String) -> [(text: String, isMatch: Bool)] {
-        snippet.unicodeScalars.filter { $0 != SearchIndex.separator }
-            .split(separator: mark, omittingEmptySubsequences: false).enumerated()
-            .map { (String($1), !$0.isMultiple(of: 2)) }
-    }
 }
 
 extension Kind {
-    fileprivate var authorAndTitle: String {
+    /// The SQL for the author of the record `r`.
+    fileprivate var author: String {
         switch self {
-        case .person: "r.handle, r.name"
-        case .post: "(SELECT coalesce(handle, name) FROM people WHERE id = r.author_id), r.title"
-        case .item: "r.creator, r.title"
+        case .person: "r.handle"
+        case .post: "(SELECT coalesce(handle, name) FROM people WHERE id = r.author_id)"
+        case .item: "r.creator"
         }
     }
+
+    fileprivate var title: String { self == .person ? "r.name" : "r.title" }
 
     /// For each of `SearchIndex.columns`: a word in a name or a title counts for more.
     fileprivate var weights: String { self == .post ? "3, 1" : "3, 3, 1" }

@@ -49,6 +49,9 @@ package struct DatabaseError: Error, CustomStringConvertible {
     /// The fault lies with the choice of file, not with the moment.
     package var isWrongFile: Bool { [SQLITE_NOTADB, SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM].contains(code) }
 
+    /// The statement does not fit the file's tables, or breaks one of their constraints.
+    var isAboutTheSQL: Bool { code == SQLITE_ERROR || code == SQLITE_CONSTRAINT }
+
     package var description: String {
         switch code {
         case SQLITE_FULL, SQLITE_IOERR:

@@ -16,8 +16,9 @@ package struct ReadOnlyQuery {
         sqlite3_set_authorizer(
             database.handle,
             { _, action, first, second, _, _ in
-                let (first, second) = (first.map { String(cString: $0) }, second.map { String(cString: $0) })
-                return ReadOnlyQuery.allows(action, first?.lowercased(), second?.lowercased()) ? SQLITE_OK : SQLITE_DENY
+                let first = first.map { String(cString: $0).lowercased() }
+                let second = second.map { String(cString: $0).lowercased() }
+                return ReadOnlyQuery.allows(action, first, second) ? SQLITE_OK : SQLITE_DENY
             }, nil)
         do {
             statement = try Statement(sql, in: database)
@@ -32,9 +33,7 @@ package struct ReadOnlyQuery {
         guard let next = try? Statement(rest, in: database), next.handle == nil else {
             throw Failure("The SQL holds more than one statement. Run them one at a time.")
         }
-        columns = (0..<sqlite3_column_count(handle)).map { index in
-            sqlite3_column_name(handle, index).map { String(cString: $0) } ?? ""
-        }
+        columns = statement.columnNames
         parameters = (0..<sqlite3_bind_parameter_count(handle)).map { index in
             sqlite3_bind_parameter_name(handle, index + 1).map { String(cString: $0) } ?? "?\(index + 1)"
         }
@@ -81,11 +80,11 @@ package struct ReadOnlyQuery {
         let tables = "sqlite_master t WHERE t.type IN ('table', 'view') AND t.name NOT GLOB '*_fts_*'"
         let listings = [
             "no such table": "SELECT name FROM \(tables) ORDER BY 1",
-            "no such column": "SELECT c.name FROM (SELECT name FROM \(tables)) t, pragma_table_info(t.name) c",
+            "no such column": "SELECT c.name AS name FROM (SELECT name FROM \(tables)) t, pragma_table_info(t.name) c",
         ]
         let (fault, subject) = message.cut(at: ":")
         guard let listing = listings[fault], let name = subject?.trimmed.split(separator: ".").last.map(String.init),
-            let names = try? database.rows(listing, read: { $0[0].text ?? "" }), !names.contains(name)
+            let names = try? database.rows(listing, read: { $0["name"].text ?? "" }), !names.contains(name)
         else { return nil }
         return fault == "no such table" || names.nearest(to: name) != nil ? names.suggestion(for: name) : nil
     }

@@ -5,42 +5,54 @@ import SocialSyncSupport
 struct DetailTables {
     private let kind: Kind
     private let database: Database
+    /// The column of `media` and `tags` that points at the record.
     private let owner: String
-    private let addMedia, addTag: Statement
+    private let addingMedium: Statement
+    private let addingTag: Statement
 
     init(_ kind: Kind, in database: Database) throws {
-        (self.kind, self.database) = (kind, database)
+        self.kind = kind
+        self.database = database
         owner = kind == .item ? "item_id" : "post_id"
-        addMedia = try database.statement("INSERT INTO media (\(owner), type, url, alt) VALUES (?, ?, ?, ?)")
-        addTag = try database.statement("INSERT INTO tags (\(owner), tag) VALUES (?, ?)")
+        addingMedium = try database.statement("INSERT INTO media (\(owner), type, url, alt) VALUES (?, ?, ?, ?)")
+        addingTag = try database.statement("INSERT INTO tags (\(owner), tag) VALUES (?, ?)")
     }
 
+    /// For a record that has none yet.
     func add(_ details: Details, to id: Int, now: String) throws {
         for media in details.media ?? [] {
-            try addMedia.run([.integer(id), SQLValue(media.type), .text(media.url), SQLValue(media.alt)])
+            try addingMedium.run([.integer(id), SQLValue(media.type), .text(media.url), SQLValue(media.alt)])
         }
-        for tag in details.tags ?? [] { try addTag.run([.integer(id), .text(tag)]) }
+        for tag in details.tags ?? [] { try addingTag.run([.integer(id), .text(tag)]) }
         for (name, value) in details.counts {
             try database.run(
                 """
-                INSERT OR REPLACE INTO counts SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?5 IS NOT (
+                INSERT INTO counts (kind, record_id, name, day, value) SELECT ?1, ?2, ?3, ?4, ?5 WHERE ?5 IS NOT (
                   SELECT value FROM counts WHERE kind = ?1 AND record_id = ?2 AND name = ?3 ORDER BY day DESC LIMIT 1)
+                ON CONFLICT (kind, record_id, name, day) DO UPDATE SET value = excluded.value
                 """, [.text(kind.rawValue), .integer(id), .text(name), .text(String(now.prefix(10))), .real(value)])
         }
     }
 
-    /// A sparse copy clears nothing, and with `onlyFills` it writes only where there is nothing yet.
-    func replace(with details: Details, of id: Int, now: String, sparse: Bool, onlyFills: Bool) throws {
-        func makeRoom(in table: String, for count: Int?) throws -> Bool {
-            guard let count, count > 0 || !sparse else { return false }
-            if onlyFills { return try database.int("SELECT 1 FROM \(table) WHERE \(owner) = ?", [.integer(id)]) == nil }
-            try database.run("DELETE FROM \(table) WHERE \(owner) = ?", [.integer(id)])
-            return true
+    /// The list of media and the list of tags each go as one column would, with an empty list for NULL.
+    func merge(_ details: Details, into id: Int, authority: RecordMerge.Authority, now: String) throws {
+        var winning = Details()
+        if let media = details.media, try makeRoom(in: "media", of: id, isEmpty: media.isEmpty, authority: authority) {
+            winning.media = media
         }
-        var details = details
-        if try !makeRoom(in: "media", for: details.media?.count) { details.media = nil }
-        if try !makeRoom(in: "tags", for: details.tags?.count) { details.tags = nil }
-        if onlyFills { details.counts = [] }
-        try add(details, to: id, now: now)
+        if let tags = details.tags, try makeRoom(in: "tags", of: id, isEmpty: tags.isEmpty, authority: authority) {
+            winning.tags = tags
+        }
+        if authority.isCurrent { winning.counts = details.counts }
+        try add(winning, to: id, now: now)
+    }
+
+    /// Deletes the stored list if the new one wins, and tells whether it does.
+    private func makeRoom(in table: String, of id: Int, isEmpty: Bool, authority: RecordMerge.Authority) throws -> Bool
+    {
+        let hasStored = try database.int("SELECT 1 FROM \(table) WHERE \(owner) = ?", [.integer(id)]) != nil
+        guard authority.wins(isEmpty: isEmpty, overEmpty: !hasStored) else { return false }
+        if hasStored { try database.run("DELETE FROM \(table) WHERE \(owner) = ?", [.integer(id)]) }
+        return true
     }
 }

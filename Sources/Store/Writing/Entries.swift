@@ -40,9 +40,9 @@ extension Store {
             """)
         let insert = try database.statement(
             """
-            INSERT INTO entries (post_id, person_id, item_id, added_at, at, attributes, version,
+            INSERT INTO entries (id, post_id, person_id, item_id, added_at, at, attributes, version,
               account, stream, role, parent, first_seen_at, walk_id, pass, key)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+            VALUES (\(RowID.next(in: "entries")), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
             """)
         let place: [SQLValue] = [
             .text(list.account), .text(list.stream), .text(list.role), SQLValue(list.parent?.remoteID), .text(now),
@@ -71,7 +71,8 @@ extension Store {
                 added += 1
                 continue
             }
-            if time == nil { contents[4] = old[3] }
+            // A copy that does not tell the time, such as a tombstone, leaves the entry where it stands.
+            if time == nil { contents[4] = old[8] }
             if !old[4...].elementsEqual(contents) {
                 try database.run(
                     """

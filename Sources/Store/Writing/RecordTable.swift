@@ -1,99 +1,111 @@
 import SocialSyncRecords
 import SocialSyncSupport
 
-/// Writes one kind of record, by the rules for full and sparse copies.
+/// The SQL for one of `people`, `posts` and `items`. It decides nothing.
 final class RecordTable {
-    private struct Stored {
+    /// Enough of a row to tell that a copy brings nothing new, without reading its text.
+    struct Found {
         let id: Int
         let digest: Int
         let isFull: Bool
+        /// It is not marked as deleted, and the user has deleted no row that it links to.
+        let isIntact: Bool
     }
 
+    let details: DetailTables
     private let kind: Kind
     private let database: Database
-    private let details: DetailTables
-    private let find, read, insert, update: Statement
+    private let finding: Statement
+    private let reading: Statement
+    private let inserting: Statement
+    private let updating: Statement
 
     init(_ kind: Kind, in database: Database) throws {
-        (self.kind, self.database) = (kind, database)
+        self.kind = kind
+        self.database = database
         details = try DetailTables(kind, in: database)
+
         let identity = ["network", "remote_id"] + (kind == .item ? ["type"] : [])
-        let contents = kind.columns.map(\.name) + ["raw"]
-        let changing = contents + ["seen_in_full", "digest", "updated_at"]
+        let links = kind.columns.filter(\.isLink)
+        let intact = ["deleted_at IS NULL"] + links.map { "\($0.name) IS \(Self.storedValue(of: $0))" }
+        finding = try database.statement(
+            """
+            SELECT id, digest, seen_in_full, \(intact.joined(separator: " AND ")) AS is_intact
+            FROM \(kind.table) r WHERE \(identity.map { "\($0) = ?" }.joined(separator: " AND "))
+            """)
+
+        let selected = kind.columns.map { "\(Self.storedValue(of: $0)) AS \($0.name)" }
+        reading = try database.statement(
+            """
+            SELECT \(selected.joined(separator: ", ")), raw, seen_in_full, digest, deleted_at
+            FROM \(kind.table) r WHERE id = ?
+            """)
+
+        // In the order of `values(of:now:)`.
+        let changing = kind.columns.map(\.name) + ["raw", "seen_in_full", "digest", "deleted_at", "updated_at"]
         let inserted = changing + ["first_seen_at"] + identity
-        func list(_ names: [String], _ ending: String = "", by separator: String = ", ") -> String {
-            names.map { $0 + ending }.joined(separator: separator)
-        }
-        find = try database.statement(
-            "SELECT id, digest, seen_in_full FROM \(kind.table) WHERE \(list(identity, " = ?", by: " AND "))")
-        read = try database.statement("SELECT \(list(contents)) FROM \(kind.table) WHERE id = ?")
-        insert = try database.statement(
-            "INSERT INTO \(kind.table) (\(list(inserted))) VALUES (\(list(inserted.map { _ in "?" })))")
-        update = try database.statement("UPDATE \(kind.table) SET \(list(changing, " = ?")) WHERE id = ?")
+        inserting = try database.statement(
+            """
+            INSERT INTO \(kind.table) (id, \(inserted.joined(separator: ", ")))
+            VALUES (\(RowID.next(in: kind.table))\(String(repeating: ", ?", count: inserted.count)))
+            """)
+        updating = try database.statement(
+            "UPDATE \(kind.table) SET \(changing.map { "\($0) = ?" }.joined(separator: ", ")) WHERE id = ?")
     }
 
-    func save(_ record: Record, network: String, now: String, saveNested: (Record) throws -> Int) throws -> Int {
-        let identity: [SQLValue] =
-            [.text(network), .text(record.remoteID)] + (kind == .item ? [.text(record.type)] : [])
-        func lookUp() throws -> Stored? {
-            try find.firstRow(identity) { Stored(id: $0[0].int ?? 0, digest: $0[1].int ?? 0, isFull: $0[2].int == 1) }
+    func find(_ record: Record, network: String) throws -> Found? {
+        try finding.firstRow(identity(of: record, network: network)) { row in
+            Found(
+                id: row["id"].int ?? 0, digest: row["digest"].int ?? 0, isFull: row["seen_in_full"].int == 1,
+                isIntact: row["is_intact"].int == 1)
         }
-        var stored = try lookUp()
-        if let stored, stored.digest == record.digest, stored.isFull || record.isPartial { return stored.id }
-        var nestsOwnKind = false
-        var values = try record.cells.map { cell -> SQLValue? in
-            switch cell {
-            case .unmapped: return nil
-            case .null: return .null
-            case .text(let text): return .text(text)
-            case .integer(let number): return .integer(number)
-            case .record(let nested):
-                nestsOwnKind = nestsOwnKind || nested.kind == kind
-                return .integer(try saveNested(nested))
-            }
+    }
+
+    func row(_ id: Int) throws -> RecordRow? {
+        try reading.firstRow([.integer(id)]) { values in
+            var row = RecordRow(kind)
+            row.columns = kind.columns.map { values[$0.name] }
+            row.raw = values["raw"]
+            row.isFull = values["seen_in_full"].int == 1
+            row.digest = values["digest"].int ?? 0
+            row.deletedAt = values["deleted_at"].text
+            return row
         }
-        values.append(record.raw.map(SQLValue.utf8))
-        // A post may be nested in itself, by way of a quote.
-        if nestsOwnKind { stored = try lookUp() }
-        if let stored {
-            try change(stored, to: record, values: values, now: now)
-            return stored.id
+    }
+
+    /// Returns the new row's id.
+    func insert(_ row: RecordRow, of record: Record, network: String, now: String) throws -> Int {
+        try inserting.run(values(of: row, now: now) + [.text(now)] + identity(of: record, network: network))
+        return database.lastInsertedID
+    }
+
+    func update(_ id: Int, to row: RecordRow, now: String) throws {
+        try updating.run(values(of: row, now: now) + [.integer(id)])
+    }
+
+    func add(_ revisions: [RecordMerge.Revision], to id: Int, now: String) throws {
+        for revision in revisions {
+            try database.run(
+                "INSERT INTO revisions (kind, record_id, field, old_value, replaced_at) VALUES (?, ?, ?, ?, ?)",
+                [.text(kind.rawValue), .integer(id), .text(revision.field), revision.oldValue, .text(now)])
         }
-        let bookkeeping: [SQLValue] = [
-            .integer(record.isPartial ? 0 : 1), .integer(record.digest), .text(now), .text(now),
+    }
+
+    private func identity(of record: Record, network: String) -> [SQLValue] {
+        let identity: [SQLValue] = [.text(network), .text(record.remoteID)]
+        return kind == .item ? identity + [.text(record.type)] : identity
+    }
+
+    private func values(of row: RecordRow, now: String) -> [SQLValue] {
+        row.columns + [
+            row.raw, .integer(row.isFull ? 1 : 0), .integer(row.digest), SQLValue(row.deletedAt), .text(now),
         ]
-        try insert.run(values.map { $0 ?? .null } + bookkeeping + identity)
-        let id = database.lastInsertedID
-        try details.add(record.details, to: id, now: now)
-        return id
     }
 
-    /// `values` are the mapped columns, then the raw JSON; nil where the shape has no say.
-    private func change(_ stored: Stored, to record: Record, values: [SQLValue?], now: String) throws {
-        guard let old = try read.firstRow([.integer(stored.id)], read: \.values) else { return }
-        let onlyFills = record.isPartial && stored.isFull
-        var merged = zip(old, values).map { old, new -> SQLValue in
-            guard let new else { return old }
-            return record.isPartial && (new.isNull || (onlyFills && !old.isNull)) ? old : new
-        }
-        // Raw JSON is only ever that of the fullest copy, or none if that copy's shape opts out.
-        if onlyFills { merged[merged.count - 1] = old[old.count - 1] }
-        try details.replace(
-            with: record.details, of: stored.id, now: now, sparse: record.isPartial, onlyFills: onlyFills)
-        if onlyFills, merged == old { return }
-        for (index, column) in kind.columns.enumerated() where merged[index] != old[index] {
-            if column.content == .prose, stored.isFull, !old[index].isNull {
-                try database.run(
-                    "INSERT INTO revisions VALUES (?, ?, ?, ?, ?)",
-                    [.text(kind.rawValue), .integer(stored.id), .text(column.name), old[index], .text(now)])
-            }
-            if SearchIndex.columns(of: kind).contains(column.name) {
-                try SearchIndex.noteEdit(kind, stored.id, in: database)
-            }
-        }
-        // The full copy's digest stays, so that seeing it again does not undo what a sparse copy filled in.
-        let digest = onlyFills ? stored.digest : record.digest
-        let isFull = stored.isFull || !record.isPartial
-        try update.run(merged + [.integer(isFull ? 1 : 0), .integer(digest), .text(now), .integer(stored.id)])
+    /// The SQL for a column of the row `r`. A link to a row that the user has deleted reads as NULL, since writing it
+    /// back would break its foreign key.
+    private static func storedValue(of column: Column) -> String {
+        guard case .reference(let target) = column.content else { return column.name }
+        return "(SELECT id FROM \(target.table) WHERE id = r.\(column.name))"
     }
 }

@@ -11,6 +11,11 @@ package enum SearchIndex {
     /// Set between the characters of scripts that have no spaces. It separates words and shows as nothing.
     package static let separator: Unicode.Scalar = "\u{200B}"
 
+    /// Each picks a way to draw the Han character before it. As a word of its own, it would part that from the next.
+    private static let hanVariants: ClosedRange<UInt32> = 0xE0100...0xE01EF
+
+    static func table(of kind: Kind) -> String { "\(kind.table)_fts" }
+
     package static func columns(of kind: Kind) -> [String] {
         switch kind {
         case .person: ["handle", "name", "bio"]
@@ -26,7 +31,7 @@ package enum SearchIndex {
         }
         var result = String.UnicodeScalarView()
         var previousStandsAlone = false
-        for scalar in text.unicodeScalars {
+        for scalar in text.unicodeScalars where !hanVariants.contains(scalar.value) {
             if !result.isEmpty, previousStandsAlone || standsAlone(scalar) { result.append(separator) }
             previousStandsAlone = standsAlone(scalar)
             result.append(scalar)
@@ -45,42 +50,54 @@ package enum SearchIndex {
         }
     }
 
-    static func noteEdit(_ kind: Kind, _ id: Int, in database: Database) throws {
-        try database.run("INSERT OR IGNORE INTO search_edits VALUES (?, ?)", [.text(kind.rawValue), .integer(id)])
+    /// Has the record indexed again, if the change touches text that is searched.
+    static func noteChange(of kind: Kind, id: Int, from old: RecordRow, to new: RecordRow, in database: Database) throws
+    {
+        let searched = columns(of: kind)
+        let isEdited = kind.columns.enumerated().contains { index, column in
+            searched.contains(column.name) && old.columns[index] != new.columns[index]
+        }
+        guard isEdited else { return }
+        try database.run(
+            "INSERT OR IGNORE INTO search_edits (kind, record_id) VALUES (?, ?)", [.text(kind.rawValue), .integer(id)])
     }
 
-    /// Indexes every record that is new or edited. It writes nothing if there is none.
+    /// Indexes every record that is new or edited, and forgets those that the user has deleted. It writes nothing if
+    /// there is none.
     package static func catchUp(in database: Database) throws {
         for kind in Kind.allCases {
             // The content table tells the last id without the cost of opening the index.
-            var indexed = try database.int("SELECT max(id) FROM \(kind.table)_fts_content") ?? 0
-            let newest = try database.int("SELECT max(id) FROM \(kind.table)") ?? 0
-            let edited = "SELECT record_id FROM search_edits WHERE kind = '\(kind.rawValue)'"
-            if try database.int(edited) != nil {
+            var indexed = try database.int("SELECT max(id) FROM \(table(of: kind))_content") ?? 0
+            try indexEdits(of: kind, upTo: indexed, in: database)
+            while let next = try database.int("SELECT min(id) FROM \(kind.table) WHERE id > ?", [.integer(indexed)]) {
+                indexed = next + min(batchSize - 1, Int.max - next)
                 try database.transaction {
-                    try database.run("DELETE FROM \(kind.table)_fts WHERE rowid IN (\(edited))")
-                    try index(kind, where: "id <= ? AND id IN (\(edited))", [.integer(indexed)], in: database)
-                    try database.run("DELETE FROM search_edits WHERE kind = ?", [.text(kind.rawValue)])
+                    try index(kind, where: "id BETWEEN ? AND ?", [.integer(next), .integer(indexed)], in: database)
                 }
-            }
-            while indexed < newest {
-                try database.transaction {
-                    try index(
-                        kind, where: "id > ? AND id <= ?", [.integer(indexed), .integer(indexed + batchSize)],
-                        in: database)
-                }
-                indexed += batchSize
             }
         }
     }
 
+    /// A record after `last` has not been indexed yet, and will be with the other new ones.
+    private static func indexEdits(of kind: Kind, upTo last: Int, in database: Database) throws {
+        let edited = "SELECT record_id FROM search_edits WHERE kind = '\(kind.rawValue)'"
+        guard try database.int(edited) != nil else { return }
+        try database.transaction {
+            try database.run("DELETE FROM \(table(of: kind)) WHERE rowid IN (\(edited))")
+            try index(kind, where: "id <= ? AND id IN (\(edited))", [.integer(last)], in: database)
+            try database.run("DELETE FROM search_edits WHERE kind = ?", [.text(kind.rawValue)])
+        }
+    }
+
     private static func index(_ kind: Kind, where filter: String, _ values: [SQLValue], in database: Database) throws {
-        let names = columns(of: kind).joined(separator: ", ")
-        let slots = columns(of: kind).map { _ in ", ?" }.joined()
-        let insert = try database.statement("INSERT INTO \(kind.table)_fts (rowid, \(names)) VALUES (?\(slots))")
-        try database.statement("SELECT id, \(names) FROM \(kind.table) WHERE \(filter) ORDER BY id").forEachRow(values)
-        { row in
-            try insert.run(row.values.map { $0.text.map { .text(segmented($0)) } ?? $0 })
+        let columns = columns(of: kind)
+        let names = columns.joined(separator: ", ")
+        let slots = String(repeating: ", ?", count: columns.count)
+        let insert = try database.statement("INSERT INTO \(table(of: kind)) (rowid, \(names)) VALUES (?\(slots))")
+        let select = try database.statement("SELECT id, \(names) FROM \(kind.table) WHERE \(filter) ORDER BY id")
+        try select.forEachRow(values) { row in
+            let texts = columns.map { SQLValue(row[$0].text.map(segmented)) }
+            try insert.run([row["id"]] + texts)
         }
     }
 }

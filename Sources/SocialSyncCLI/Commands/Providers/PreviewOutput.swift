@@ -65,6 +65,7 @@ extension Entry {
         let wide = ["url", "attributes"]
         let names = [("id", record.remoteID), ("key", key == record.remoteID ? nil : key), ("added_at", addedAt)]
         let details = [
+            ("deleted", record.isTombstone ? "yes" : nil),
             ("tags", record.details.tags?.joined(separator: " ").nonEmpty), ("media", record.details.media?.first?.url),
         ]
         return names + cells.filter { !wide.contains($0.0) } + details + cells.filter { wide.contains($0.0) }
@@ -96,6 +97,7 @@ extension Record {
         let counts = details.counts.map { ($0.name, JSONValue.number(Datum.number($0.value).text ?? "0")) }
         let others: [(String, JSONValue?)] = [
             ("type", type.nonEmpty.map(JSONValue.string)), ("media", media.map(JSONValue.array)),
+            ("deleted", isTombstone ? .bool(true) : nil),
             ("tags", details.tags.map { .array($0.map(JSONValue.string)) }),
             ("counts", counts.isEmpty ? nil : .object(counts)),
         ]
