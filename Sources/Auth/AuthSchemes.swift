@@ -11,6 +11,7 @@ public struct AuthSchemes: Sendable {
 
     private var entries: [Entry]
 
+    /// `oauth1`, `oauth2`, `session`, `token`, `basic` and `none`.
     public static let builtIn = AuthSchemes(entries: [
         Entry(type: "oauth1", vocabularies: [OAuth1Scheme.vocabulary], read: { OAuth1Scheme($0, values: $1) }),
         Entry(

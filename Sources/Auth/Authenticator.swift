@@ -11,7 +11,7 @@ public protocol Authenticator: Sendable {
 }
 
 /// What to do about a refused request.
-public enum Recovery: Sendable {
+public enum Recovery: Equatable, Sendable {
     /// Authorize it again and resend it.
     case retry
     /// Send nothing for this account until it logs in or its secrets change. The text gives the cause.
@@ -21,7 +21,7 @@ public enum Recovery: Sendable {
 }
 
 /// Why a request cannot be authorized. Each text gives the cause, without the account's name.
-public enum AuthError: Error {
+public enum AuthError: Error, Equatable {
     /// Nothing is sent for this account until it logs in or its secrets change.
     case needsLogin(String)
     /// The trouble may pass, so the request is retried with backoff.
@@ -31,6 +31,7 @@ public enum AuthError: Error {
 }
 
 extension AuthError: CustomStringConvertible {
+    /// The text that the case carries.
     public var description: String {
         switch self {
         case .needsLogin(let text), .unavailable(let text, _), .misconfigured(let text): text
@@ -39,6 +40,10 @@ extension AuthError: CustomStringConvertible {
 
     /// An error of any other type counts as a wrong setting.
     init(_ error: any Error) { self = error as? AuthError ?? .misconfigured("\(error)") }
+
+    static func unsetSecret(_ name: String) -> AuthError {
+        .misconfigured("The secret '\(name)' is not set. Add it to the account's \"secrets\" in the config.")
+    }
 
     func reworded(_ change: (String) -> String) -> AuthError {
         switch self {

@@ -19,6 +19,12 @@ public struct Headers: Sendable, ExpressibleByDictionaryLiteral {
         }
     }
 
+    package func mapValues(_ change: (String) -> String) -> Headers {
+        var changed = self
+        changed.fields = fields.map { ($0.name, change($0.value)) }
+        return changed
+    }
+
     /// The first field that would break out of its line.
     var invalidName: String? {
         let isControl = { (byte: UInt8) in (byte < 32 && byte != "\t") || byte == 127 }

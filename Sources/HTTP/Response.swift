@@ -32,6 +32,15 @@ public struct Response: Sendable {
 
     package var isSuccess: Bool { (200..<300).contains(status) }
 
+    /// The body is a page for people, as a firewall or a captive portal sends. Some APIs label an empty body or plain
+    /// text as HTML, so the label alone does not count.
+    package var isWebPage: Bool {
+        let start = String(utf8: body.prefix(1024)).trimmed.lowercased().trimmingPrefix("\u{FEFF}")
+        guard start.hasPrefix("<") else { return false }
+        if start.contains("<html") || start.hasPrefix("<!doctype html") { return true }
+        return !start.hasPrefix("<?xml") && headers["Content-Type"]?.lowercased().contains("html") == true
+    }
+
     /// The server's own time.
     package var date: Instant? { headers["Date"].flatMap(Instant.init(parsing:)) }
 

@@ -71,8 +71,7 @@ extension Page {
         case .node(let node) where node.kind == .object && stream.allowsSingle: return ([node], true)
         case .list(let members): return (members.compactMap(\.asNode), false)
         case nil:
-            // A wildcard or filter over a list that is there may well match nothing.
-            if let page = scope.page, path?.container(in: page)?.kind == .array { return ([], false) }
+            if stream.records.hasList(in: scope) { return ([], false) }
             throw UnreadablePage(description: "\(name) is missing")
         default: throw UnreadablePage(description: "\(name) is not a list")
         }

@@ -35,7 +35,8 @@ struct RefreshTests {
 
     @Test(arguments: [
         (503, "", "", 1), (429, "{}", "", 1), (200, "<html>", "", 1), (200, "{}", "", 1), (403, "<html>", "", 1),
-        (404, "", "", 1), (302, "", "", 1), (401, #"{"error": "invalid_client"}"#, "", 1),
+        (401, "<!DOCTYPE html><p>Blocked", "", 1), (404, "", "", 1), (302, "", "", 1),
+        (401, #"{"error": "invalid_client"}"#, "", 1),
         (401, #"{"error": 401}"#, #"Basic realm="x""#, 1), (200, "error=incorrect_client_credentials", "", 1),
         (400, #"{"error": "unauthorized_client", "error_description": "invalid client secret"}"#, "", 1),
         (400, #"{"error": "busy"}"#, "", 1),
@@ -54,6 +55,17 @@ struct RefreshTests {
         #expect(try rig.sync(after: .hours(1)).exitStatus == (exit == 3 ? 3 : 0))
     }
 
+    @Test(arguments: [true, false])
+    func aTokenIssuedUnderAClockThatWasAheadIsRenewed(byVersion1: Bool) throws {
+        let rig = try expiredRig()
+        try rig.sync(after: .days(30))
+        if byVersion1 { try rig.forgetStored(["issued_at"]) }
+        for renewals in [1, 0] {
+            #expect(try rig.sync(after: renewals == 1 ? .days(-30) : .seconds(-5)).exitStatus == 0)
+            #expect(rig.tokenRequests.count == renewals)
+        }
+    }
+
     @Test func streamsRefusedTogetherShareOneRefresh() throws {
         let rig = try expiredRig()
         let (account, environment) = try rig.opened()
@@ -61,9 +73,7 @@ struct RefreshTests {
         let request = Request(url: try #require(WebAddress("https://api.example/list1")))
         let inFlight = try (0..<5).map { _ in try auth.authorize(request) }
         for rejected in inFlight {
-            guard case .retry = try auth.recover(from: Response(status: 401), to: rejected) else {
-                throw Failure("No retry.")
-            }
+            #expect(try auth.recover(from: Response(status: 401), to: rejected) == .retry)
         }
         #expect(rig.tokenRequests.count == 1)
         #expect(try auth.authorize(request).headers["Authorization"] == "Bearer access-2")

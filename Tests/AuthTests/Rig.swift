@@ -47,18 +47,26 @@ struct Rig {
     func login(_ options: Login.Options = .init(pastes: true), as person: Person = Person()) throws {
         harness.transport.clear()
         let (account, environment) = try opened()
-        try Login(account: account, environment: environment, options: options, prompter: person).commit()
+        try Login.perform(account: account, environment: environment, options: options, prompter: person).commit()
     }
 
     func logout() throws -> Logout {
         harness.transport.clear()
         let (account, environment) = try opened()
-        return try Logout(account: account, environment: environment)
+        return try Logout.perform(account: account, environment: environment)
+    }
+
+    var credentials: CredentialFile { CredentialFile(path: harness.folder.path + "/social.credentials") }
+
+    /// Takes values out of the credentials file, to leave it as a version that did not store them would have.
+    func forgetStored(_ endings: [String]) throws {
+        let names = try credentials.values(for: "main").keys.filter { endings.contains(where: $0.hasSuffix) }
+        try credentials.update(Dictionary(uniqueKeysWithValues: names.map { ($0, nil) }), for: "main")
     }
 
     func opened() throws -> (account: Account, environment: AuthEnvironment) {
         let engine = try harness.engine()
-        return (engine.config.accounts[0], engine.authEnvironment(CredentialFile(path: engine.config.credentials)))
+        return (engine.config.accounts[0], engine.authEnvironment(credentials))
     }
 }
 

@@ -23,6 +23,18 @@ import Testing
         #expect(try value(#"{"from": "$", "as": "number"}"#).text(in: scope("\"\(text)\"")) == expected)
     }
 
+    @Test(arguments: [
+        (#"{"all": ["$.empty", "$.gone"]}"#, true), (#"["$.gone", "$.empty[*]"]"#, true),
+        (#"{"from": "$.empty", "each": "$.post"}"#, true), (#""$.full[?(@.id == 2)]""#, true),
+        (#"{"all": ["$.gone", "$.null"]}"#, false), (#"{"from": "$.full", "each": "$.post"}"#, false),
+        (#"{"from": "$.empty", "when": {"$.null": 1}}"#, false),
+    ])
+    func anEmptyListIsToldFromAMissingOne(recipe: String, hasList: Bool) throws {
+        let reply = try scope(#"{"empty": [], "full": [{"id": 1}], "null": null}"#)
+        #expect(try value(recipe).datum(in: reply) == nil)
+        #expect(try value(recipe).hasList(in: reply) == hasList)
+    }
+
     @Test func replaceTakesTheLongestMatchAndNeverItsOwnResult() throws {
         let replace = try value(#"{"from": "$.text", "as": {"replace": {"in": "$.l", "find": "$.a", "with": "$.b"}}}"#)
         let reply = """

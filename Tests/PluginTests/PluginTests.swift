@@ -13,6 +13,25 @@ struct PluginTests {
                 "```swift\n\(example)```"))
     }
 
+    @Test func aPlugInIsTestedWithNoConfigOrServer() throws {
+        let auth = try TicketAuth(context: ticketContext(secrets: ["api_key": "key"]))
+        let url = try #require(URL(string: "https://example.org/notes"))
+        let sent = try auth.authorize(#require(Request(method: "POST", to: url, data: Data([1]))))
+        #expect(sent.headers["X-Ticket"] == "old" && sent.url.url == url && sent.data == Data([1]))
+        #expect(try auth.recover(from: Response(status: 401), to: sent) == .retry)
+        #expect(try auth.authorize(sent).headers["X-Ticket"] == "X-Key=key")
+    }
+
+    @Test(arguments: [
+        (["api_key": "key"], AuthError.needsLogin("The API key was refused.")),
+        ([:], .misconfigured(#"The secret 'api_key' is not set. Add it to the account's "secrets" in the config."#)),
+    ])
+    func aPlugInsErrorsCanBeCompared(secrets: [String: String], expected: AuthError) throws {
+        let auth = try TicketAuth(context: ticketContext(secrets: secrets, status: 401))
+        let sent = try auth.authorize(Request(url: #require(WebAddress("https://example.org/notes"))))
+        #expect(throws: expected) { try auth.recover(from: Response(status: 401), to: sent) }
+    }
+
     @Test(arguments: [("right-api-key", 0, 2), ("wrong-api-key", 3, 0)])
     func theExampleSyncsAndRenewsItsTicket(key: String, exit: Int, tickets: Int) throws {
         let issued = Shared(0)

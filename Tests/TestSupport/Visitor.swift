@@ -21,8 +21,10 @@ package struct Visitor: Prompter {
     /// Logs the engine's first account in, and stores its tokens.
     package func logIn(to engine: Engine, options: Login.Options) throws {
         let environment = engine.authEnvironment(CredentialFile(path: engine.config.credentials))
-        try Login(account: engine.config.accounts[0], environment: environment, options: options, prompter: self)
-            .commit()
+        try Login.perform(
+            account: engine.config.accounts[0], environment: environment, options: options, prompter: self
+        )
+        .commit()
     }
 
     package func show(_ address: WebAddress) {

@@ -1,6 +1,5 @@
 import SocialSyncDescriptors
 import SocialSyncHTTP
-import SocialSyncJSON
 import SocialSyncSupport
 import Synchronization
 
@@ -10,41 +9,8 @@ struct CommandScheme: Scheme {
     let secretNames: [String] = []
 
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism {
-        try CommandMechanism(command: command, context: context)
+        try CommandMechanism(command: command, first: PrintedHeaders.run(command, context: context), context: context)
     }
-}
-
-private struct PrintedHeaders {
-    private static let example = #"{"headers": {"Authorization": "…"}, "expires_in": 3600}"#
-
-    let fields: [(name: String, value: String)]
-    let renewAt: Instant?
-
-    init(running command: [String], context: SchemeContext) throws(AuthError) {
-        let output: [UInt8]
-        do {
-            output = try Subprocess.output(of: command, timeout: context.environment.secretTimeout)
-        } catch {
-            throw .misconfigured("The auth command failed. \(error) Run it by hand to see why.")
-        }
-        let root = try? JSONNode(parsing: SavedText.utf8(from: output))
-        fields = (root?["headers"]?.members ?? []).map { ($0.name, $0.value.text?.trimmed ?? "") }
-        guard !fields.isEmpty,
-            fields.allSatisfy({ Headers.isValid(name: $0.name) && !$0.value.isEmpty && $0.value == $0.value.printable })
-        else { throw .misconfigured("The auth command printed no usable headers. It should print \(Self.example).") }
-        for (_, value) in fields {
-            context.redactor.learn(value)
-            // A reply would echo the token without the word before it.
-            value.cut(at: " ").after.map(context.redactor.learn)
-        }
-        let expiry = root?["expires_at"]?.text.flatMap {
-            Instant(parsing: $0) ?? Double(decimal: $0).flatMap(Instant.init(epochSeconds:))
-        }
-        let lifetime = root?["expires_in"]?.text ?? expiry.map { String(($0 - context.now).milliseconds / 1000) }
-        renewAt = Tokens(access: "", refresh: nil, lifetime: lifetime, now: context.now).renewAt
-    }
-
-    func areIn(_ request: Request) -> Bool { fields.allSatisfy { request.headers[$0.name] == $0.value } }
 }
 
 private final class CommandMechanism: Mechanism {
@@ -55,9 +21,8 @@ private final class CommandMechanism: Mechanism {
     /// Held while the command runs, so that it runs once for all threads.
     private let printed: Mutex<PrintedHeaders>
 
-    init(command: [String], context: SchemeContext) throws(AuthError) {
-        let first = try PrintedHeaders(running: command, context: context)
-        vault = try Vault(context, slot: .derived(command), evidence: first.fields.map(\.value))
+    init(command: [String], first: PrintedHeaders, context: SchemeContext) throws(AuthError) {
+        vault = try Vault(context, slot: .derived(command), otherSecrets: first.fields.map(\.value))
         appIdentifier = command.joined(separator: " ")
         self.command = command
         self.context = context
@@ -67,7 +32,7 @@ private final class CommandMechanism: Mechanism {
     func authorize(_ request: Request) throws -> Request {
         try printed.withLock { printed in
             if let due = printed.renewAt, due <= context.now {
-                printed = try PrintedHeaders(running: command, context: context)
+                printed = try PrintedHeaders.run(command, context: context)
             }
             var request = request
             for (name, value) in printed.fields { request.headers[name] = value }
@@ -77,7 +42,7 @@ private final class CommandMechanism: Mechanism {
 
     func recover(from refusal: Response, to rejected: Request) throws -> Recovery {
         try printed.withLock { printed in
-            if printed.areIn(rejected) { printed = try PrintedHeaders(running: command, context: context) }
+            if printed.areIn(rejected) { printed = try PrintedHeaders.run(command, context: context) }
             guard printed.areIn(rejected) else { return .retry }
             return .needsLogin("The auth command's headers were refused, and it prints the same again.")
         }

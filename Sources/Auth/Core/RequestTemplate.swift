@@ -25,8 +25,8 @@ struct RequestTemplate: Sendable {
         self.url = url
     }
 
-    func send(in context: SchemeContext, with names: [String: String]) throws(AuthError) -> TokenReply {
-        let scope = context.scope(names)
+    func send(in context: SchemeContext, with variables: [String: String]) throws(AuthError) -> TokenReply {
+        let scope = context.scope(variables)
         var request = Request(
             method: method, url: try context.address(url, key: "url"), headers: context.account.headers)
         if let form {

@@ -8,12 +8,16 @@ protocol Scheme: AuthSettings {
     /// The secrets that a sync with this grant uses. No other is looked up.
     func secretsUsed(grant: String?) -> [String]
 
+    /// Whether credentials that the provider refuses, and that cannot be renewed, are tried again after a pause.
+    var refusalMayPass: Bool { get }
+
     /// Sends nothing.
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism
 }
 
 extension Scheme {
     var grants: [String] { [] }
+    var refusalMayPass: Bool { true }
 
     func needs(grant: String?) -> AuthNeeds { AuthNeeds(required: secretNames) }
 

@@ -38,9 +38,7 @@ struct SchemeContext: Sendable {
     }
 
     func secret(_ name: String) throws(AuthError) -> String {
-        guard let value = try lookUp(name)?.nonEmpty else {
-            throw .misconfigured("The secret '\(name)' is not set. Add it to the account's \"secrets\" in the config.")
-        }
+        guard let value = try lookUp(name)?.nonEmpty else { throw .unsetSecret(name) }
         return value
     }
 
@@ -52,9 +50,9 @@ struct SchemeContext: Sendable {
 
     /// What templates see: the vars, the secrets, and `more`.
     func scope(_ more: [String: String] = [:]) -> Scope {
-        var names = account.names.merging(more) { $1 }
-        for (name, value) in secrets where more["secrets.\(name)"] == nil { names["secrets.\(name)"] = value }
-        return Scope(names: names)
+        var variables = account.names.merging(more) { $1 }
+        for (name, value) in secrets where more["secrets.\(name)"] == nil { variables["secrets.\(name)"] = value }
+        return Scope(names: variables)
     }
 
     /// `key` is the descriptor's, for the error.

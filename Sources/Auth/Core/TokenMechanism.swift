@@ -14,12 +14,12 @@ extension TokenMechanism {
     func requireCredentials() throws(AuthError) { try keeper.requireCredentials(renewal) }
 
     func authorize(_ request: Request) throws -> Request {
-        placement.applied(to: request, in: context.scope(try keeper.current(renewal).names))
+        placement.applied(to: request, in: context.scope(try keeper.current(renewal).variables))
     }
 
     func recover(from refusal: Response, to rejected: Request) throws -> Recovery {
         try keeper.recover(rejected, by: renewal) {
-            placement.isApplied(to: rejected, in: context.scope($0.names))
+            placement.isApplied(to: rejected, in: context.scope($0.variables))
         }
     }
 }

@@ -35,7 +35,8 @@ struct TokenReply {
     }
 
     subscript(name: String) -> String? {
-        root?[name].flatMap { $0.kind == .bool && $0.bool == false ? nil : $0.text }?.nonEmpty
+        guard let value = root?[name], value.bool != false else { return nil }
+        return value.text?.nonEmpty
     }
 
     var scope: Scope { Scope(names: context.account.names, response: response, page: root) }
@@ -46,12 +47,17 @@ struct TokenReply {
     /// The status and the provider's own words, fit to show.
     var summary: String {
         let nested = root?["errors"]?.elements.first ?? root?["error"]
-        let plainText = root == nil ? String(utf8: response.body).trimmed.nonEmpty : nil
         let words =
-            self["error_description"] ?? self["message"] ?? self["detail"] ?? nested?["message"]?.text
-            ?? plainText.flatMap { $0.hasPrefix("<") || response.isSuccess ? nil : $0 }
+            self["error_description"] ?? self["message"] ?? self["detail"] ?? nested?["message"]?.text ?? plainError
         let parts = [errorCode, words].compactMap { $0.map(context.redactor.quotable) }
         return (["HTTP \(response.status)"] + parts).joined(separator: ": ")
+    }
+
+    /// The body of an error that is neither JSON, a form nor markup.
+    private var plainError: String? {
+        guard root == nil, !response.isSuccess else { return nil }
+        let text = String(utf8: response.body).trimmed
+        return text.hasPrefix("<") ? nil : text.nonEmpty
     }
 
     /// Throws if the reply is an error, whatever its status. `subject` is what was offered, such as `the password`.
@@ -79,10 +85,9 @@ struct TokenReply {
     private func defaultError(offering subject: String) -> AuthError {
         let status = response.status
         let code = errorCode ?? ""
-        // A 403 that is no JSON or form comes from a firewall, which knows nothing of the grant.
-        if status >= 500 || [408, 429].contains(status) || Self.passingCodes.contains(code)
-            || (status == 403 && root == nil)
-        {
+        // A web page, or a 403 that is no JSON or form, comes from a firewall, which knows nothing of the grant.
+        let isBlocked = (status == 401 && response.isWebPage) || (status == 403 && root == nil)
+        if isBlocked || status >= 500 || [408, 429].contains(status) || Self.passingCodes.contains(code) {
             return unavailable("", delay: nil)
         }
         if blamesApp { return wrongApp }

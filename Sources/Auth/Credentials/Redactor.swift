@@ -1,15 +1,16 @@
-import SocialSyncJSON
 import SocialSyncSupport
 import Synchronization
 
-/// Remembers one account's secrets, in each form that they travel in, and takes them out of text.
+/// Remembers one account's secrets, and takes them out of text however they are escaped there.
 final class Redactor: Sendable {
-    private struct Pattern {
+    private struct Pattern: Equatable {
+        /// As `Spelling.plain` gives them.
         let bytes: [UInt8]
+        /// It is taken out of replies too, and not only out of messages.
         let isScrubbed: Bool
     }
 
-    private static let mask = "[redacted]".bytes
+    static let mask = "[redacted]"
     /// Anything shorter would blot out ordinary words.
     private static let shortestInMessages = 4
     /// Anything shorter could be part of someone's post by chance.
@@ -27,24 +28,22 @@ final class Redactor: Sendable {
 
     private func learn(_ secret: String, isPublic: Bool) {
         guard secret.utf8.count >= (isPublic ? Self.shortestInReplies : Self.shortestInMessages) else { return }
-        let encoded = secret.percentEncoded()
-        let inJSON = String(JSONValue(secret).text.dropFirst().dropLast())
-        let forms: Set = [
-            secret, encoded, encoded.percentEncoded(), encoded.replacing("%20", with: "+"), inJSON,
-            inJSON.replacing("/", with: "\\/"),
-        ]
-        let isScrubbed = !isPublic && secret.utf8.count >= Self.shortestInReplies
+        let pattern = Pattern(
+            bytes: Spelling.plain(secret), isScrubbed: !isPublic && secret.utf8.count >= Self.shortestInReplies)
         patterns.withLock { known in
-            for bytes in forms.map(\.bytes) where !known.contains(where: { $0.bytes == bytes }) {
-                known.append(Pattern(bytes: bytes, isScrubbed: isScrubbed))
-            }
+            guard !pattern.bytes.isEmpty, !known.contains(pattern) else { return }
+            known.append(pattern)
             known.sort { $0.bytes.count > $1.bytes.count }
         }
     }
 
-    func redact(_ text: String) -> String { String(utf8: patterns.withLock { $0 }.reduce(text.bytes, Self.masking)) }
+    func redact(_ text: String) -> String {
+        String(utf8: Self.masking(patterns.withLock { $0.map(\.bytes) }, in: text.bytes))
+    }
 
-    func scrub(_ body: [UInt8]) -> [UInt8] { patterns.withLock { $0.filter(\.isScrubbed) }.reduce(body, Self.masking) }
+    func scrub(_ body: [UInt8]) -> [UInt8] {
+        Self.masking(patterns.withLock { $0.filter(\.isScrubbed).map(\.bytes) }, in: body)
+    }
 
     /// A provider's words, fit for one line of an error. Secrets go first, or the cut could leave half of one.
     func quotable(_ text: String) -> String { redact(text).printable.trimmed.shortened(to: 200) }
@@ -54,13 +53,23 @@ final class Redactor: Sendable {
         do { return try body() } catch { throw AuthError(error).reworded(redact) }
     }
 
-    private static func masking(_ bytes: [UInt8], _ pattern: Pattern) -> [UInt8] {
-        var result = [UInt8]()
-        var start = 0
-        while let found = bytes.position(of: pattern.bytes, from: start) {
-            result += bytes[start..<found] + mask
-            start = found + pattern.bytes.count
+    private static func masking(_ secrets: [[UInt8]], in bytes: [UInt8]) -> [UInt8] {
+        guard !secrets.isEmpty else { return bytes }
+        let text = Spelling(bytes)
+        // Every reply passes through here, and this rules out most of its bytes at a glance.
+        let mayStartSecret = Spelling.firstBytes(of: secrets)
+        var result: [UInt8] = []
+        var copied = 0
+        var index = 0
+        while index < bytes.count {
+            if mayStartSecret[Int(bytes[index])], let end = text.end(ofAny: secrets, at: index) {
+                result += bytes[copied..<index] + mask.utf8
+                copied = end
+                index = end
+            } else {
+                index += 1
+            }
         }
-        return start == 0 ? bytes : result + bytes[start...]
+        return copied == 0 ? bytes : result + bytes[copied...]
     }
 }

@@ -21,9 +21,9 @@ final class TokenKeeper: Sendable {
         var attempts = 0
         var failure: AuthError?
         /// The request whose refusal brought the present tokens.
-        var provocation: (target: String, at: Instant)?
+        var refusedRequest: (target: String, at: Instant)?
         /// Until then the present token serves, since renewing it early has failed.
-        var reprieve: Instant?
+        var renewalPostponedUntil: Instant?
     }
 
     /// A token refused again within this time has not expired; it was never good.
@@ -39,10 +39,18 @@ final class TokenKeeper: Sendable {
         throws(AuthError)
     {
         self.context = context
-        let root = seed.refresh ?? seed.access.map { $0 + (seed.secret ?? "") }
-        vault = try Vault(
-            context, issuer: issuer, slot: root.map(Vault.Slot.seeded) ?? owner.map(Vault.Slot.derived) ?? .latest)
-        if !seed.isEmpty { try plant(seed) }
+        let slot: Vault.Slot =
+            if let refresh = seed.refresh {
+                .seeded(refresh)
+            } else if let access = seed.access {
+                .seeded(access + (seed.secret ?? ""))
+            } else if let owner {
+                .derived(owner)
+            } else {
+                .latest
+            }
+        vault = try Vault(context, issuer: issuer, slot: slot)
+        if !seed.isEmpty { try store(seed: seed) }
         adopt(Tokens(stored: try vault.values()))
     }
 
@@ -55,23 +63,22 @@ final class TokenKeeper: Sendable {
 
     /// Stores a login's tokens.
     func replace(with tokens: Tokens, alongside more: [String: String?] = [:]) throws(AuthError) {
-        try vault.update(tokens.stored.merging(more) { $1 }, isProven: true)
+        try vault.update(tokens.stored.merging(more) { $1 }, isAccepted: true)
         adopt(tokens)
     }
 
     /// The tokens to send now.
     func current(_ renewal: Renewal) throws(AuthError) -> Tokens {
-        let (seen, reprieve) = state.withLock { ($0.tokens, $0.reprieve) }
+        let (seen, postponedUntil) = state.withLock { ($0.tokens, $0.renewalPostponedUntil) }
+        if let postponedUntil, context.now < postponedUntil { return seen }
         // With no way to renew it, a token is tried anyway: its stated expiry may be wrong.
-        guard seen.isDue(at: context.now), seen.access == nil || Self.canRenew(seen, by: renewal),
-            reprieve.map({ $0 <= context.now }) ?? true
-        else { return seen }
+        guard seen.isDue(at: context.now), seen.access == nil || Self.canRenew(seen, by: renewal) else { return seen }
         do throws(AuthError) {
-            guard let fresh = try renew(seen, by: renewal, provokedBy: nil) else { throw Self.notLoggedIn }
+            guard let fresh = try renew(seen, by: renewal, afterRefusalOf: nil) else { throw Self.notLoggedIn }
             return fresh
         } catch {
             guard case .unavailable = error, let expiry = seen.expiresAt, context.now < expiry else { throw error }
-            state.withLock { if $0.tokens == seen { $0.reprieve = expiry } }
+            state.withLock { if $0.tokens == seen { $0.renewalPostponedUntil = expiry } }
             return seen
         }
     }
@@ -81,14 +88,15 @@ final class TokenKeeper: Sendable {
         let seen = tokens
         guard wasSent(seen) else { return .retry }
         let target = Self.target(of: rejected, without: seen)
-        if try renew(seen, by: renewal, provokedBy: target) != nil { return .retry }
+        if try renew(seen, by: renewal, afterRefusalOf: target) != nil { return .retry }
         // The grant is alive, so the fault may be this one stream's, or may pass. Neither should stop the account.
         return Self.canRenew(tokens, by: renewal)
             ? .fail("A token that had just been issued was refused too.") : .needsLogin("The token was refused.")
     }
 
     /// Nil if there is no way to renew them, or if doing so has just proved useless.
-    private func renew(_ seen: Tokens, by renewal: Renewal, provokedBy target: String?) throws(AuthError) -> Tokens? {
+    private func renew(_ seen: Tokens, by renewal: Renewal, afterRefusalOf target: String?) throws(AuthError) -> Tokens?
+    {
         let attempts = state.withLock { $0.attempts }
         return try vault.locked { () throws(AuthError) in
             if let unsaved = state.withLock({ $0.unsaved }) { try replace(with: unsaved) }
@@ -97,16 +105,18 @@ final class TokenKeeper: Sendable {
             adopt(stored)
             if stored != seen, !stored.isDue(at: context.now) { return stored }
             try repeatFailure(since: attempts)
-            let wasUseless = state.withLock { $0.provocation }.map {
-                $0.target == target && context.now - $0.at < Self.freshness
-            }
-            guard wasUseless != true, Self.canRenew(stored, by: renewal) else { return nil }
+            guard !wasJustRenewed(for: target), Self.canRenew(stored, by: renewal) else { return nil }
             let fresh = try recordingOutcome { () throws(AuthError) in try issue(after: stored, by: renewal) }
             state.withLock { $0.unsaved = fresh }
             try replace(with: fresh)
-            state.withLock { $0.provocation = target.map { ($0, context.now) } }
+            state.withLock { $0.refusedRequest = target.map { ($0, context.now) } }
             return fresh
         }
+    }
+
+    private func wasJustRenewed(for target: String?) -> Bool {
+        guard let last = state.withLock({ $0.refusedRequest }), last.target == target else { return false }
+        return (.zero..<Self.freshness).contains(context.now - last.at)
     }
 
     private func issue(after old: Tokens, by renewal: Renewal) throws(AuthError) -> Tokens {
@@ -128,13 +138,22 @@ final class TokenKeeper: Sendable {
     private func recordingOutcome(_ issue: () throws(AuthError) -> Tokens) throws(AuthError) -> Tokens {
         do {
             let fresh = try issue()
-            state.withLock { ($0.attempts, $0.failure) = ($0.attempts + 1, nil) }
+            countAttempt(failure: nil)
             return fresh
         } catch {
-            state.withLock { ($0.attempts, $0.failure) = ($0.attempts + 1, error) }
+            countAttempt(failure: error)
             // Recorded while the lock is held, or the next process in line would offer the dead grant too.
-            if case .needsLogin(let reason) = error { try vault.recordRefusal(context.redactor.redact(reason)) }
+            if case .needsLogin(let reason) = error {
+                try vault.record(Refusal(reason: context.redactor.redact(reason), at: context.now, pause: nil))
+            }
             throw error
+        }
+    }
+
+    private func countAttempt(failure: AuthError?) {
+        state.withLock { state in
+            state.attempts += 1
+            state.failure = failure
         }
     }
 
@@ -149,22 +168,26 @@ final class TokenKeeper: Sendable {
     private func adopt(_ tokens: Tokens) {
         for secret in [tokens.access, tokens.refresh, tokens.secret] { secret.map(context.redactor.learn) }
         state.withLock { state in
-            if state.tokens != tokens { (state.provocation, state.reprieve) = (nil, nil) }
+            if state.tokens != tokens {
+                state.refusedRequest = nil
+                state.renewalPostponedUntil = nil
+            }
             state.tokens = tokens
             state.unsaved = nil
         }
     }
 
-    /// A new access token beside the same refresh token must not bring that spent one back.
-    private func plant(_ seed: Tokens) throws(AuthError) {
+    /// Stores the config's tokens, once. A new access token beside the same refresh token must not bring that spent
+    /// one back.
+    private func store(seed: Tokens) throws(AuthError) {
         let digest = shortDigest([seed.access ?? ""])
         guard try vault.values()[Vault.seedName] != digest else { return }
         try vault.locked { () throws(AuthError) in
             let stored = try vault.values()
             guard stored[Vault.seedName] != digest else { return }
-            var planted = seed
-            if stored[Vault.seedName] != nil { planted.refresh = Tokens(stored: stored).refresh }
-            try vault.update(planted.stored.merging([Vault.seedName: digest]) { $1 })
+            var tokens = seed
+            if stored[Vault.seedName] != nil { tokens.refresh = Tokens(stored: stored).refresh }
+            try vault.update(tokens.stored.merging([Vault.seedName: digest]) { $1 })
         }
     }
 

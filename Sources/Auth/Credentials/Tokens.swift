@@ -4,6 +4,8 @@ import SocialSyncSupport
 /// What a login or a refresh gave.
 struct Tokens: Equatable, Sendable {
     private static let longestMargin = Duration.seconds(60)
+    /// A time server may set the clock back by a little.
+    private static let clockTolerance = Duration.minutes(1)
 
     /// Nil while the config has given only a refresh token.
     var access: String?
@@ -12,6 +14,8 @@ struct Tokens: Equatable, Sendable {
     var secret: String?
     var expiresAt: Instant?
     var renewAt: Instant?
+    /// What the clock said when the other two times were worked out from it.
+    private var issuedAt: Instant?
 
     init(access: String?, refresh: String? = nil, secret: String? = nil) {
         self.access = access
@@ -25,6 +29,7 @@ struct Tokens: Equatable, Sendable {
         let seconds = lifetime.flatMap { Double(decimal: $0.trimmed) } ?? Self.claimedLifetime(of: access, now: now)
         guard let seconds, (1...1e9).contains(seconds) else { return }
         let duration = Duration.milliseconds(Int(seconds * 1000))
+        issuedAt = now
         expiresAt = now + duration
         // A fixed margin would make a short-lived token due from the start.
         renewAt = now + duration - min(duration / 5, Self.longestMargin)
@@ -32,24 +37,32 @@ struct Tokens: Equatable, Sendable {
 
     init(stored: [String: String]) {
         self.init(access: stored["access_token"], refresh: stored["refresh_token"], secret: stored["token_secret"])
-        expiresAt = stored["expires_at"].flatMap { Int($0) }.map(Instant.init(milliseconds:))
-        renewAt = stored["renew_at"].flatMap { Int($0) }.map(Instant.init(milliseconds:))
+        expiresAt = Instant(stored: stored["expires_at"])
+        renewAt = Instant(stored: stored["renew_at"])
+        guard expiresAt != nil else { return }
+        // Version 1.0 kept only the time of the last refresh.
+        issuedAt = Instant(stored: stored["issued_at"]) ?? stored["refreshed_at"].flatMap(Instant.init(parsing:))
     }
 
     var stored: [String: String?] {
         [
             "access_token": access, "refresh_token": refresh, "token_secret": secret,
-            "expires_at": expiresAt.map { String($0.milliseconds) },
-            "renew_at": renewAt.map { String($0.milliseconds) },
+            "expires_at": expiresAt?.stored, "renew_at": renewAt?.stored, "issued_at": issuedAt?.stored,
         ]
     }
 
     var isEmpty: Bool { access == nil && refresh == nil }
 
     /// What a descriptor's templates call them.
-    var names: [String: String] { ["access_token": access, "refresh_token": refresh].compactMapValues(\.self) }
+    var variables: [String: String] { ["access_token": access, "refresh_token": refresh].compactMapValues(\.self) }
 
-    func isDue(at now: Instant) -> Bool { access == nil || renewAt.map { $0 <= now } == true }
+    func isDue(at now: Instant) -> Bool {
+        guard access != nil else { return true }
+        guard let renewAt else { return false }
+        // Issued in the future means that the clock was ahead then, so the token may be long dead by `renewAt`.
+        if let issuedAt, issuedAt > now + Self.clockTolerance { return true }
+        return renewAt <= now
+    }
 
     /// Counted from `iat` where there is one, so that a wrong local clock does no harm.
     private static func claimedLifetime(of token: String, now: Instant) -> Double? {
@@ -59,4 +72,14 @@ struct Tokens: Equatable, Sendable {
         else { return nil }
         return Double(expiry) - Double(claims["iat"]?.int ?? now.epochSeconds)
     }
+}
+
+/// The credentials file keeps a time as its milliseconds.
+extension Instant {
+    init?(stored: String?) {
+        guard let milliseconds = stored.flatMap({ Int($0) }) else { return nil }
+        self.init(milliseconds: milliseconds)
+    }
+
+    var stored: String { String(milliseconds) }
 }

@@ -23,14 +23,16 @@ final class Vault: Sendable {
     private let store: any CredentialStore
     private let account: String
     private let prefix: String
-    /// What makes this slot the latest.
-    private let claim: [String: String?]
+    /// The change that makes this slot the latest.
+    private let makingLatest: [String: String?]
     private let secretsDigest: String
+    private let clock: any WallClock
+    private let refusalMayPass: Bool
     /// Tells one login from the next.
     private let loginStamp = Mutex<String?>(nil)
 
-    /// `evidence` counts as a secret: when it changes, a refusal is forgotten and the identity is checked again.
-    init(_ context: SchemeContext, issuer: WebAddress? = nil, slot: Slot = .latest, evidence: [String] = [])
+    /// `otherSecrets` count like the config's: when one changes, a refusal is forgotten and the identity is checked again.
+    init(_ context: SchemeContext, issuer: WebAddress? = nil, slot: Slot = .latest, otherSecrets: [String] = [])
         throws(AuthError)
     {
         let account = context.account
@@ -50,9 +52,11 @@ final class Vault: Sendable {
         self.store = store
         self.account = account.name
         prefix = "\(binding)/\(name)/"
-        claim = if case .derived = slot { [:] } else { [pointer: name] }
+        makingLatest = if case .derived = slot { [:] } else { [pointer: name] }
         let secrets = context.secrets.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value] }
-        secretsDigest = shortDigest([binding, account.grant ?? ""] + secrets + evidence)
+        secretsDigest = shortDigest([binding, account.grant ?? ""] + secrets + otherSecrets)
+        clock = context.environment.clock
+        refusalMayPass = context.scheme.refusalMayPass
         loginStamp.withLock { [prefix] in $0 = stored[prefix + "login"] }
     }
 
@@ -61,9 +65,9 @@ final class Vault: Sendable {
         return Dictionary(uniqueKeysWithValues: own.map { (String($0.key.dropFirst(prefix.count)), $0.value) })
     }
 
-    /// With `isProven`, the provider has accepted these credentials, so they become the latest.
-    func update(_ changes: [String: String?], isProven: Bool = false) throws(AuthError) {
-        var named = isProven ? claim : [:]
+    /// With `isAccepted`, the provider has accepted these credentials, so they become the latest.
+    func update(_ changes: [String: String?], isAccepted: Bool = false) throws(AuthError) {
+        var named = isAccepted ? makingLatest : [:]
         for (name, value) in changes { named.updateValue(value, forKey: prefix + name) }
         try Self.translatingErrors { try store.update(named, for: account) }
     }
@@ -79,26 +83,52 @@ final class Vault: Sendable {
 }
 
 extension Vault {
-    func requireNoRefusal() throws(AuthError) {
+    /// The last refusal of the present secrets, even if its pause is over.
+    func refusal() throws(AuthError) -> Refusal? {
         let stored = try values()
-        if let reason = stored["refusal"], stored["refused_secrets"] == secretsDigest { throw .needsLogin(reason) }
+        return stored["refused_secrets"] == secretsDigest ? Refusal(stored: stored, mayPass: refusalMayPass) : nil
     }
 
-    /// Call it with the lock held. The first cause is kept, and a login made meanwhile by another process is spared.
-    func recordRefusal(_ reason: String) throws(AuthError) {
-        let stored = try values()
-        guard stored["login"] == loginStamp.withLock({ $0 }), stored["refused_secrets"] != secretsDigest else { return }
-        try update(["refusal": reason, "refused_secrets": secretsDigest])
+    func requireNoRefusal() throws(AuthError) {
+        if let refusal = try refusal(), refusal.holds(at: clock.now) { throw .needsLogin(refusal.reason) }
+    }
+
+    /// Call it with the lock held. A refusal with no end is kept, and a login made meanwhile by another process is
+    /// spared.
+    func record(_ refusal: Refusal) throws(AuthError) {
+        guard try values()["login"] == loginStamp.withLock({ $0 }) else { return }
+        if let known = try self.refusal(), known.pause == nil { return }
+        try update(refusal.stored.merging(["refused_secrets": secretsDigest]) { $1 })
+    }
+
+    /// Call it with the lock held. A refusal that has been recorded since this one stays.
+    func erase(_ refusal: Refusal) throws(AuthError) {
+        if try self.refusal() == refusal { try update(Refusal.erased.merging(["refused_secrets": nil]) { $1 }) }
     }
 
     func recordLogin(stamp: String) throws(AuthError) {
-        try update(["login": stamp, "refusal": nil, "refused_secrets": nil, "confirmed_secrets": nil], isProven: true)
+        let changes = ["login": stamp, "refused_secrets": nil, "confirmed_secrets": nil, "confirmed_person": nil]
+        try update(Refusal.erased.merging(changes) { $1 }, isAccepted: true)
         loginStamp.withLock { $0 = stamp }
     }
 
-    func isIdentityConfirmed() throws(AuthError) -> Bool { try values()["confirmed_secrets"] == secretsDigest }
+    func owner() throws(AuthError) -> Owner {
+        let stored = try values()
+        guard stored["confirmed_secrets"] == secretsDigest else { return .unconfirmed }
+        return stored["confirmed_person"].map(Owner.person) ?? .unnamed
+    }
 
-    func confirmIdentity() throws(AuthError) { try update(["confirmed_secrets": secretsDigest], isProven: true) }
+    func recordOwner(_ remoteID: String?) throws(AuthError) {
+        try update(["confirmed_secrets": secretsDigest, "confirmed_person": remoteID], isAccepted: true)
+    }
+}
+
+/// Whose the present credentials are, by the provider's word.
+enum Owner: Equatable {
+    case unconfirmed
+    /// Version 1.0 noted that they were the account's person's, but not who that was.
+    case unnamed
+    case person(remoteID: String)
 }
 
 func shortDigest(_ parts: [String]) -> String {

@@ -2,8 +2,16 @@ import SocialSyncDescriptors
 import SocialSyncHTTP
 import SocialSyncSupport
 
+/// A scheme that sends its secrets as they are, with every request.
+protocol FixedScheme: Scheme {}
+
+extension FixedScheme {
+    /// Providers lock an account after too many wrong passwords.
+    var refusalMayPass: Bool { !secretNames.contains { $0.lowercased().contains("pass") } }
+}
+
 /// `token`: secrets that never change, sent in headers or the query.
-struct TokenScheme: Scheme {
+struct TokenScheme: FixedScheme {
     static let vocabulary = Vocabulary.scheme("token", "headers query")
 
     let secretNames: [String]
@@ -23,12 +31,12 @@ struct TokenScheme: Scheme {
             throw .misconfigured("The secret '\(name)' has several lines. Give the token alone.")
         }
         let scope = context.scope()
-        return try FixedCredentials(context, names: secretNames) { placement.applied(to: $0, in: scope) }
+        return try FixedCredentials(context, secretNames: secretNames) { placement.applied(to: $0, in: scope) }
     }
 }
 
 /// `basic`: a user name and password on every request (RFC 7617).
-struct BasicScheme: Scheme {
+struct BasicScheme: FixedScheme {
     static let vocabulary = Vocabulary.scheme("basic", "username password")
 
     let secretNames: [String]
@@ -45,11 +53,12 @@ struct BasicScheme: Scheme {
 
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism {
         for name in secretNames { _ = try context.secret(name) }
-        let part = { (template: Template?, name: String) in
-            (template == nil ? context.secrets[name] : template?.render(in: context.scope())) ?? ""
+        func part(_ template: Template?, _ name: String) -> String {
+            guard let template else { return context.secrets[name] ?? "" }
+            return template.render(in: context.scope()) ?? ""
         }
         let header = context.basicAuthorization(user: part(username, "username"), password: part(password, "password"))
-        return try FixedCredentials(context, names: secretNames) { request in
+        return try FixedCredentials(context, secretNames: secretNames) { request in
             var request = request
             request.headers["Authorization"] = header
             return request
@@ -64,29 +73,32 @@ struct NoScheme: Scheme {
     let secretNames: [String] = []
 
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism {
-        try FixedCredentials(context, names: []) { $0 }
+        try FixedCredentials(context, secretNames: []) { $0 }
     }
 }
 
 private struct FixedCredentials: Mechanism {
     let vault: Vault
     let appIdentifier: String
-    private let names: [String]
+    private let secretNames: [String]
     private let apply: @Sendable (Request) -> Request
 
-    init(_ context: SchemeContext, names: [String], apply: @escaping @Sendable (Request) -> Request) throws(AuthError) {
+    init(_ context: SchemeContext, secretNames: [String], apply: @escaping @Sendable (Request) -> Request)
+        throws(AuthError)
+    {
         vault = try Vault(context)
-        appIdentifier = names.first.flatMap { context.secrets[$0] } ?? ""
-        self.names = names
+        appIdentifier = secretNames.first.flatMap { context.secrets[$0] } ?? ""
+        self.secretNames = secretNames
         self.apply = apply
     }
 
     func authorize(_ request: Request) -> Request { apply(request) }
 
     func recover(from refusal: Response, to rejected: Request) -> Recovery {
-        guard !names.isEmpty else {
+        guard !secretNames.isEmpty else {
             return .fail("This needs credentials. Give the account another \"auth\", or leave this stream out.")
         }
-        return .needsLogin("Check \(names.map { "'\($0)'" }.joined(separator: " and ")) in the account's \"secrets\".")
+        let quoted = secretNames.map { "'\($0)'" }.joined(separator: " and ")
+        return .needsLogin("Check \(quoted) in the account's \"secrets\".")
     }
 }

@@ -27,10 +27,11 @@ final class Callback: Sendable {
             servers = []
         }
         let port = servers.first?.port ?? WebAddress(AuthNeeds.defaultRedirectURI)?.port ?? 0
-        uri =
-            address?.port == 0
-            ? wanted.replacing("\(address?.host ?? ""):0", with: "\(address?.host ?? ""):\(port)", maxReplacements: 1)
-            : wanted
+        if let address, address.port == 0 {
+            uri = wanted.replacing("\(address.host):0", with: "\(address.host):\(port)", maxReplacements: 1)
+        } else {
+            uri = wanted
+        }
     }
 
     private static func listen(at address: WebAddress, for mailbox: Mailbox) throws(AuthError) -> [LoopbackServer] {
@@ -41,8 +42,10 @@ final class Callback: Sendable {
         do {
             let first = try server(port: address.port ?? 80, ipv6: address.host == "[::1]")
             // A browser may take `localhost` for either address, and not every machine has both.
-            return [first, address.host == "localhost" ? try? server(port: first.port, ipv6: true) : nil].compactMap(
-                \.self)
+            guard address.host == "localhost", let second = try? server(port: first.port, ipv6: true) else {
+                return [first]
+            }
+            return [first, second]
         } catch {
             let cause = error.isAddressInUse ? "Port \(address.port ?? 80) is busy." : error.description
             throw .misconfigured("\(cause) Log in with --paste, or give the account another \"redirect_uri\".")
@@ -66,11 +69,13 @@ final class Callback: Sendable {
 
     private func pasted(_ expected: Expectation) throws(AuthError) -> Form {
         let question =
-            expected.isOptional
-            ? "Press Enter once you have approved"
-            : isOutOfBand
-                ? "Paste the \(expected.noun) that the provider shows"
-                : "Paste the address that the browser ends on, even if it shows an error"
+            if expected.isOptional {
+                "Press Enter once you have approved"
+            } else if isOutOfBand {
+                "Paste the \(expected.noun) that the provider shows"
+            } else {
+                "Paste the address that the browser ends on, even if it shows an error"
+            }
         guard let line = dialogue.prompter.ask(question, hidden: expected.isInFragment),
             expected.isOptional || !line.trimmed.isEmpty
         else { throw .needsLogin("No \(expected.noun) or address was pasted.") }

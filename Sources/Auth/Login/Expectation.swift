@@ -25,8 +25,8 @@ struct Expectation: Sendable {
             return "Access was refused at the provider."
         }
         if let code = answer["error"] ?? answer["oauth_problem"] {
-            return
-                "The provider refused the login: \([code, answer["error_description"]].compactMap(\.self).joined(separator: ": "))"
+            let parts = ["The provider refused the login", code, answer["error_description"]]
+            return parts.compactMap(\.self).joined(separator: ": ")
         }
         guard !isOptional, answer[value]?.nonEmpty == nil else { return nil }
         return "The answer holds no \(noun). Approve first, then copy the address that the browser ends on."

@@ -39,23 +39,22 @@ package struct Login: Sendable {
     private let staged: StagedCredentials
 
     /// Runs the scheme's login. For one that has none, such as a fixed token, it only lifts an earlier refusal.
-    package init(account: Account, environment: AuthEnvironment, options: Options = Options(), prompter: any Prompter)
-        throws(AuthError)
-    {
+    package static func perform(
+        account: Account, environment: AuthEnvironment, options: Options = Options(), prompter: any Prompter
+    ) throws(AuthError) -> Login {
         let staged = StagedCredentials(over: environment.credentials)
         var environment = environment
         environment.credentials = staged
         let context = try SchemeContext(account: account, environment: environment)
         let grant = options.grant ?? account.grant
         let dialogue = LoginDialogue(context: context, options: options, grant: grant, prompter: prompter)
-        auth = try context.redactor.guarding {
+        let auth = try context.redactor.guarding {
             let mechanism = try context.mechanism()
             try mechanism.logIn(dialogue)
             try mechanism.vault.recordLogin(stamp: environment.randomness.lettersAndDigits(16))
-            return try AccountAuth(mechanism: mechanism, redactor: context.redactor)
+            return try AccountAuth(mechanism: mechanism, context: context)
         }
-        self.account = account.name
-        self.staged = staged
+        return Login(auth: auth, account: account.name, staged: staged)
     }
 
     package func commit() throws(AuthError) { try Vault.translatingErrors { try staged.commit(for: account) } }

@@ -1,7 +1,7 @@
 import SocialSyncConfiguration
 import SocialSyncDescriptors
 
-/// Revokes an account's tokens where the provider can, and forgets them in any case.
+/// What came of logging an account out.
 package struct Logout: Sendable {
     package private(set) var hadTokens = false
     package private(set) var wasRevoked = false
@@ -10,7 +10,9 @@ package struct Logout: Sendable {
     /// The secrets in the config are enough for the next sync.
     package private(set) var canStillSync = false
 
-    package init(account: Account, environment: AuthEnvironment) throws(AuthError) {
+    /// Revokes the account's tokens where the provider can, and forgets them in any case.
+    package static func perform(account: Account, environment: AuthEnvironment) throws(AuthError) -> Logout {
+        var logout = Logout()
         let store = environment.credentials
         let opened = Result { () throws(AuthError) in
             let context = try SchemeContext(account: account, environment: environment)
@@ -21,12 +23,13 @@ package struct Logout: Sendable {
         try Vault.translatingErrors {
             try store.withLock(for: account.name) {
                 let names = try store.values(for: account.name).keys.filter { !$0.hasSuffix("/" + Vault.seedName) }
-                hadTokens = names.contains { $0.hasSuffix("/access_token") || $0.hasSuffix("/refresh_token") }
-                if hadTokens { revoke(in: opened) }
+                logout.hadTokens = names.contains { $0.hasSuffix("/access_token") || $0.hasSuffix("/refresh_token") }
+                if logout.hadTokens { logout.revoke(in: opened) }
                 try store.update(Dictionary(uniqueKeysWithValues: names.map { ($0, nil) }), for: account.name)
             }
         }
-        canStillSync = (try? opened.get().mechanism().requireCredentials()) != nil
+        logout.canStillSync = (try? opened.get().mechanism().requireCredentials()) != nil
+        return logout
     }
 
     /// Reads the tokens anew, since a sync may have rotated them until the lock was taken.

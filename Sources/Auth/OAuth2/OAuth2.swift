@@ -22,7 +22,12 @@ struct OAuth2: TokenMechanism {
         grant = scheme.grant(named: context.account.grant)
         for name in scheme.ownSecrets { _ = try context.secret(name) }
         let secrets = context.secrets.filter { !$0.value.isEmpty }
-        let owner = grant == .clientCredentials ? secrets["client_id"] : grant == .password ? secrets["username"] : nil
+        let owner: String? =
+            switch grant {
+            case .clientCredentials: secrets["client_id"]
+            case .password: secrets["username"]
+            default: nil
+            }
         keeper = try TokenKeeper(
             context, issuer: context.address(scheme.tokenURL ?? scheme.authorizeURL, key: "token_url"),
             seed: Tokens(access: secrets["access_token"], refresh: secrets["refresh_token"]),

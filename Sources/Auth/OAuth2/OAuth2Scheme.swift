@@ -67,9 +67,9 @@ struct OAuth2Scheme: Scheme {
         let grant = grant(named: name)
         if registration != nil, grant.hasCallback { return AuthNeeds(required: ownSecrets, needsLogin: true) }
         let hasSecret = clientAuth != .none && grant != .implicit
-        let standard =
-            ["client_id"] + (hasSecret && grant == .clientCredentials ? ["client_secret"] : [])
-            + (grant == .password ? ["username", "password"] : [])
+        var standard = ["client_id"]
+        if hasSecret, grant == .clientCredentials { standard.append("client_secret") }
+        if grant == .password { standard += ["username", "password"] }
         let required = standard + ownSecrets.filter { !standard.contains($0) }
         return AuthNeeds(
             required: required, optional: hasSecret && !required.contains("client_secret") ? ["client_secret"] : [],
@@ -77,9 +77,9 @@ struct OAuth2Scheme: Scheme {
     }
 
     func secretsUsed(grant name: String?) -> [String] {
-        let standard =
-            ["client_id", "access_token", "refresh_token"] + (clientAuth == .none ? [] : ["client_secret"])
-            + (grant(named: name) == .password ? ["username", "password"] : [])
+        var standard = ["client_id", "access_token", "refresh_token"]
+        if clientAuth != .none { standard.append("client_secret") }
+        if grant(named: name) == .password { standard += ["username", "password"] }
         return standard + ownSecrets.filter { !standard.contains($0) }
     }
 

@@ -4,6 +4,8 @@ import SocialSyncHTTP
 /// A type that an embedding program registered.
 struct PluginScheme: Scheme {
     let secretNames: [String]
+    /// A plug-in that answers `needsLogin` is promised that nothing more is sent.
+    let refusalMayPass = false
     private var settings: [String: Template] = [:]
     private let make: @Sendable (AuthContext) throws -> any Authenticator
 
@@ -19,7 +21,7 @@ struct PluginScheme: Scheme {
     func mechanism(in context: SchemeContext) throws(AuthError) -> any Mechanism {
         let vault = try Vault(context)
         let plugin = try context.redactor.guarding {
-            try make(AuthContext(context: context, vault: vault, settings: settings))
+            try make(AuthContext(host: AccountHost(context: context, vault: vault, settings: settings)))
         }
         let key = secretNames.lazy.compactMap { context.secrets[$0] }.first
         return PluginMechanism(vault: vault, appIdentifier: key ?? "", plugin: plugin)

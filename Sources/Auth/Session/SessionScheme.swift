@@ -55,8 +55,8 @@ private struct Session: TokenMechanism {
         var renewal = Renewal()
         if let request = scheme.refresh {
             renewal.refresh = { token throws(AuthError) in
-                let names = keeper.tokens.names.merging(["refresh_token": token]) { $1 }
-                return try tokens(from: request, with: names, offering: "the refresh token")
+                let variables = keeper.tokens.variables.merging(["refresh_token": token]) { $1 }
+                return try tokens(from: request, with: variables, offering: "the refresh token")
             }
         }
         if context.secrets(named: scheme.loginSecrets) != nil {
@@ -66,21 +66,21 @@ private struct Session: TokenMechanism {
     }
 
     func logIn(_ dialogue: LoginDialogue) throws(AuthError) {
-        var names: [String: String] = [:]
-        for name in scheme.loginSecrets { names["secrets.\(name)"] = try dialogue.secret(name) }
-        try keeper.replace(with: tokens(from: scheme.login, with: names, offering: "the login"))
+        var variables: [String: String] = [:]
+        for name in scheme.loginSecrets { variables["secrets.\(name)"] = try dialogue.secret(name) }
+        try keeper.replace(with: tokens(from: scheme.login, with: variables, offering: "the login"))
     }
 
     func revoke() throws(AuthError) -> Bool {
         guard let request = scheme.logout, !keeper.tokens.isEmpty else { return false }
-        try request.send(in: context, with: keeper.tokens.names).requireSuccess(offering: "the token")
+        try request.send(in: context, with: keeper.tokens.variables).requireSuccess(offering: "the token")
         return true
     }
 
-    private func tokens(from request: RequestTemplate, with names: [String: String], offering subject: String)
+    private func tokens(from request: RequestTemplate, with variables: [String: String], offering subject: String)
         throws(AuthError) -> Tokens
     {
-        let reply = try request.send(in: context, with: names)
+        let reply = try request.send(in: context, with: variables)
         try reply.requireSuccess(offering: subject)
         guard let access = scheme.accessToken.text(in: reply.scope) else { throw reply.missing("access_token") }
         return Tokens(

@@ -45,6 +45,20 @@ package indirect enum Value: Sendable {
         }
     }
 
+    /// Whether the reply has the list that this value draws on. If so, a value that is absent is an empty list and not a
+    /// missing one, since a wildcard or a filter may well match nothing.
+    package func hasList(in scope: Scope) -> Bool {
+        switch self {
+        case .path(let path): scope.record.flatMap(path.container)?.kind == .array
+        case .first(let values), .all(let values): values.contains { $0.hasList(in: scope) }
+        case .when(let condition, let value): condition.holds(in: scope) && value.hasList(in: scope)
+        // Members that are there and all come out absent show a mistake in the descriptor, not an empty list.
+        case .lookup(let value, _), .each(let value, _), .steps(let value, _):
+            value.hasList(in: scope) && value.datum(in: scope)?.members.isEmpty != false
+        case .literal, .template: false
+        }
+    }
+
     package func text(in scope: Scope, for landing: Template.Landing = .text) -> String? {
         datum(in: scope, for: landing)?.text
     }

@@ -63,7 +63,7 @@ func logIn(_ account: Account, engine: Engine, options: Login.Options, prompter:
     }
     let again = "Nothing has changed; run '\(Product.name) login \(account.name)' again."
     do {
-        let login = try Login(account: account, environment: environment, options: options, prompter: prompter)
+        let login = try Login.perform(account: account, environment: environment, options: options, prompter: prompter)
         let person: Record?
         do {
             person = try engine.identify(account, auth: login.auth)

@@ -15,7 +15,7 @@ private func runLogout(_ invocation: Invocation) throws -> Int32 {
     let config = try ConfigLoader(invocation).load()
     let engine = Engine(config: config, observer: EventLog(invocation).note)
     let account = try engine.config.account(named: invocation.arguments[0])
-    let logout = try Logout(
+    let logout = try Logout.perform(
         account: account, environment: engine.authEnvironment(CredentialFile(path: engine.config.credentials)))
     if logout.hadTokens, !logout.canStillSync { try engine.noteLogout(of: account) }
     if let fault = logout.fault {
