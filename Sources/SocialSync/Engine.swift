@@ -16,7 +16,10 @@ public final class Engine: Sendable {
         package var workers: any Workers
 
         package init(transport: any Transport, clock: any WallClock, randomness: any Randomness, workers: any Workers) {
-            (self.transport, self.clock, self.randomness, self.workers) = (transport, clock, randomness, workers)
+            self.transport = transport
+            self.clock = clock
+            self.randomness = randomness
+            self.workers = workers
         }
 
         package static func live() -> Environment {
@@ -41,24 +44,33 @@ public final class Engine: Sendable {
     package init(
         config: Config, environment: Environment = .live(), observer: @escaping @Sendable (SyncEvent) -> Void = { _ in }
     ) {
-        (self.config, self.environment, self.observer) = (config, environment, observer)
+        self.config = config
+        self.environment = environment
+        self.observer = observer
     }
 
     /// One pass over what is due; it blocks until that is done. A stream's failure is in the report. What is thrown is
     /// an unknown account or stream in `options`, or a database that cannot be used.
     public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
+        try sync(options, control: RunControl(engine: self, workers: environment.workers))
+    }
+
+    func sync(_ options: SyncOptions, control: RunControl) throws -> SyncReport {
         let start = environment.clock.now
+        // A mistyped name should not leave a new database behind.
         _ = try Selection(options.only, in: config)
         guard let store = try Store.lockingForSync(path: config.database) else { return SyncReport(wasLockedOut: true) }
         let plan = try Plan(config: config, rows: store.streamRows(), options: options, start: start)
-        var sessions: [AccountSession] = []
+        var outcomes: [StreamOutcome] = []
         if plan.items.contains(where: { $0.reason != nil }) {
-            let run = Run(engine: self, store: store, plan: plan, options: options, start: start)
-            try run.perform()
-            sessions = run.sessions
+            let run = RunContext(
+                start: start, options: options,
+                retryPolicy: RetryPolicy(retries: config.http.retries, backoff: config.http.backoff),
+                clock: environment.clock, randomness: environment.randomness)
+            outcomes = try Scheduler(engine: self, store: store, plan: plan, run: run, control: control).perform()
         }
         try SearchIndex.catchUp(in: store.database)
-        return try report(on: plan, sessions: sessions, store: store, start: start)
+        return try RunLog(store: store, start: start).close(plan, outcomes: outcomes, now: environment.clock.now)
     }
 
     /// Makes the sync in progress, and any later one, stop after the pages in hand. It may be called from any thread.
@@ -82,35 +94,6 @@ public final class Engine: Sendable {
             transport: environment.transport, clock: environment.clock, randomness: environment.randomness,
             credentials: credentials, timeout: config.http.timeout,
             secretTimeout: Self.longestSecretLookup, deadline: deadline)
-    }
-
-    private func report(on plan: Plan, sessions: [AccountSession], store: Store, start: Instant) throws -> SyncReport {
-        var tasks = Dictionary(sessions.flatMap(\.tasks).map { ($0.report.name, $0) }) { first, _ in first }
-        var streams = plan.items.map { item -> (report: StreamReport, row: StreamRow) in
-            let row = item.row ?? StreamRow()
-            let idle = StreamReport(account: item.account.name, stream: item.stream.name, row: row)
-            return (tasks.isEmpty ? nil : tasks.removeValue(forKey: idle.name)).map { ($0.report, $0.row) } ?? (
-                idle, row
-            )
-        }
-        streams += tasks.sorted { $0.key < $1.key }.map { ($1.report, $1.row) }
-        for index in streams.indices where streams[index].report.isUnhealthy {
-            var (report, row) = streams[index]
-            guard row.reportedAt.map({ start - $0 >= .days(1) || $0 > start }) ?? true else { continue }
-            (report.isNews, row.reportedAt) = (true, start)
-            try store.save(row, account: report.account, stream: report.stream)
-            streams[index].report = report
-        }
-        let report = SyncReport(streams: streams.map(\.report))
-        func total(_ figure: (StreamReport) -> Int) -> Int { report.streams.reduce(0) { $0 + figure($1) } }
-        if total(\.requests) > 0 {
-            try store.transaction {
-                try store.addRun(
-                    from: start, to: environment.clock.now, requests: total(\.requests), added: total(\.added),
-                    removed: total(\.removed), failed: report.streams.count(where: \.isUnhealthy))
-            }
-        }
-        return report
     }
 }
 

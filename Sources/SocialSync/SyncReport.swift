@@ -47,12 +47,16 @@ public struct StreamReport: Sendable {
     package var isUnhealthy: Bool { state == .failed || state == .needsLogin }
 
     init(account: String, stream: String, row: StreamRow) {
-        (self.account, self.stream) = (account, stream)
+        self.account = account
+        self.stream = stream
         update(from: row)
     }
 
     mutating func update(from row: StreamRow) {
-        (state, error, nextDue, waitingUntil) = (row.state, row.lastError, row.nextDue, nil)
+        state = row.state
+        error = row.lastError
+        nextDue = row.nextDue
+        waitingUntil = nil
     }
 }
 

@@ -6,7 +6,7 @@ import SocialSyncSupport
 /// One attempt at one page, start to finish.
 struct Attempt: Sendable {
     var verdict: Verdict
-    /// Without its body.
+    /// Without its body, unless the fetcher keeps that.
     var response: Response?
     /// How many requests left, redirects included.
     var sent = 0
@@ -21,12 +21,14 @@ struct Fetcher: Sendable {
     let transport: any Transport
     let clock: any WallClock
     let auth: AccountAuth
+    /// A sync lets go of each body as soon as it has been mapped.
+    var keepsBody = false
 
-    /// Without `mayRecover`, refused credentials are not renewed again.
-    func attempt(_ page: PageRequest, timeout: Duration, mayRecover: Bool) -> Attempt {
+    /// Without `mayRenew`, refused credentials are not renewed again.
+    func attempt(_ page: PageRequest, timeout: Duration, mayRenew: Bool) -> Attempt {
         var attempt = Attempt(verdict: .skip)
         do {
-            attempt.verdict = try exchange(page, timeout: timeout, mayRecover: mayRecover, noting: &attempt)
+            attempt.verdict = try exchange(page, timeout: timeout, mayRenew: mayRenew, noting: &attempt)
         } catch let error as TransportError {
             attempt.verdict = error.kind == .permanent ? .fail(error.description) : .retry(error.description)
         } catch let error as AuthError {
@@ -40,14 +42,16 @@ struct Fetcher: Sendable {
         return attempt
     }
 
-    private func exchange(_ page: PageRequest, timeout: Duration, mayRecover: Bool, noting attempt: inout Attempt)
+    private func exchange(_ page: PageRequest, timeout: Duration, mayRenew: Bool, noting attempt: inout Attempt)
         throws -> Verdict
     {
-        var (request, timeLeft) = (page.request, timeout)
+        var request = page.request
+        var timeLeft = timeout
         for _ in 0...Self.redirectLimit {
             let signed = try auth.authorize(request)
             let sentAt = clock.now
-            (attempt.sent, attempt.response) = (attempt.sent + 1, nil)
+            attempt.sent += 1
+            attempt.response = nil
             var response = try transport.send(signed, timeout: timeLeft)
             timeLeft -= clock.now - sentAt
             attempt.response = Response(status: response.status, headers: response.headers)
@@ -60,31 +64,28 @@ struct Fetcher: Sendable {
             }
             if [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"] {
                 request.url = try follow(location)
-                if response.status < 307 { (request.method, request.body) = ("GET", []) }
+                if response.status < 307 {
+                    request.method = "GET"
+                    request.body = []
+                }
                 continue
             }
             response.body = auth.scrub(response.body)
-            switch page.verdict(on: response, now: clock.now, redact: auth.redact) {
-            case .page(var contents, let validator, _) where page.stream.definition.paging.followsLinks:
-                do {
-                    contents.next = try contents.next.map(follow)?.target
-                    return .page(contents, validator: validator)
-                } catch {
-                    (contents.next, contents.hasMore) = (nil, contents.hasMore ?? true)
-                    return .page(contents, fault: error.description)
-                }
-            case .refused(let cause):
-                guard mayRecover else { return .fail(cause) }
-                switch try auth.recover(from: response, to: signed) {
-                case .retry: return .resend
-                case .needsLogin(let reason):
-                    return .needsLogin(cause.followed(by: auth.redact(reason).capitalizingFirst))
-                case .fail(let reason): return .fail(cause.followed(by: auth.redact(reason).capitalizingFirst))
-                }
-            case let verdict: return verdict
+            if keepsBody { attempt.response = response }
+            let verdict = try page.verdict(on: response, now: clock.now, redact: auth.redact) { cause in
+                mayRenew ? try renew(after: response, to: signed, cause: cause) : .fail(cause)
             }
+            return page.stream.definition.paging.followsLinks ? verdict.resolvingLink(by: follow) : verdict
         }
         return .fail("the provider redirected more than \(Self.redirectLimit) times")
+    }
+
+    private func renew(after refusal: Response, to request: Request, cause: String) throws -> Verdict {
+        switch try auth.recover(from: refusal, to: request) {
+        case .retry: .resend
+        case .needsLogin(let reason): .needsLogin(cause.followed(by: auth.redact(reason).capitalizingFirst))
+        case .fail(let reason): .fail(cause.followed(by: auth.redact(reason).capitalizingFirst))
+        }
     }
 }
 
@@ -96,8 +97,17 @@ extension Verdict {
         case .misconfigured(let cause): self = .accountFailed(cause)
         }
     }
-}
 
-extension String {
-    fileprivate var capitalizingFirst: String { prefix(1).uppercased() + dropFirst() }
+    /// Turns a page's link to the next into a position. If the link cannot be followed, the page still counts.
+    func resolvingLink(by follow: (String) throws -> WebAddress) -> Verdict {
+        guard case .page(var page, let validator, _) = self, let link = page.next else { return self }
+        do {
+            page.next = try follow(link).target
+            return .page(page, validator: validator)
+        } catch {
+            page.next = nil
+            page.hasMore = page.hasMore ?? true
+            return .page(page, fault: "\(error)")
+        }
+    }
 }

@@ -8,16 +8,19 @@ import SocialSyncSupport
 struct PageRequest: Sendable {
     let account: Account
     let stream: Stream
-    let names: [String: String]
+    let variables: [String: String]
     let request: Request
 
-    /// `names` has the stream's vars, and `me` and `parent` where it needs them.
-    init(_ stream: Stream, of account: Account, names: [String: String], ask: Walk.Ask) throws(Failure) {
-        (self.account, self.stream, self.names) = (account, stream, names)
-        let (definition, scope) = (stream.definition, Scope(names: names))
+    /// `variables` has the stream's vars, and `me` and `parent` where it needs them.
+    init(_ stream: Stream, of account: Account, variables: [String: String], page: PagePosition) throws(Failure) {
+        self.account = account
+        self.stream = stream
+        self.variables = variables
+        let definition = stream.definition
+        let scope = Scope(names: variables)
         let paging = definition.paging
         var url: WebAddress
-        if paging.followsLinks, let link = ask.position.flatMap({ WebAddress(account.baseURL.origin + $0) }) {
+        if paging.followsLinks, let link = page.position.flatMap({ WebAddress(account.baseURL.origin + $0) }) {
             url = link
         } else {
             url = try Self.address(of: definition, at: account.baseURL, in: scope)
@@ -26,11 +29,11 @@ struct PageRequest: Sendable {
                 !own.contains { $0.name == pair.name }
             }
             url.append(Form(own + common))
-            if !paging.followsLinks, let position = ask.position ?? paging.firstPosition {
+            if !paging.followsLinks, let position = page.position ?? paging.firstPosition {
                 url[parameter: paging.parameter] = position
             }
         }
-        if let since = definition.since, let name = since.parameter, let mark = ask.since?.text(as: since.format),
+        if let since = definition.since, let name = since.parameter, let mark = page.since?.text(as: since.format),
             url[parameter: name] != mark
         {
             url[parameter: name] = mark
@@ -39,7 +42,7 @@ struct PageRequest: Sendable {
         for (name, value) in account.descriptor.headers.pairs(in: scope) + definition.headers.pairs(in: scope) {
             headers[name] = value
         }
-        if definition.isConditional, let validator = ask.validator, validator.url == url.fingerprint {
+        if definition.isConditional, let validator = page.validator, validator.url == url.fingerprint {
             headers["If-None-Match"] = validator.tag
         }
         request =

@@ -9,17 +9,15 @@ enum Verdict: Sendable {
     /// `fault` is why the page's link to the next cannot be followed.
     case page(Page, validator: Validator? = nil, fault: String? = nil)
     case unchanged
+    /// The descriptor's rule says to leave the list as it is.
     case skip
-    /// The credentials were refused, and the authenticator has yet to say what to do.
-    case refused(String)
     /// The credentials have been renewed.
     case resend
     case retry(String, after: Duration? = nil)
     case wait(String, rule: ErrorRule?)
     case pause(String, rule: ErrorRule)
-    case restart(String)
-    /// With `mayBeExpiry`, an old cursor could be the reason.
-    case fail(String, mayBeExpiry: Bool = false)
+    /// Asking again in the same way would not help.
+    case fail(String, FailureKind = .refusal)
     case needsLogin(String)
     /// Something is wrong with the account's secrets, so none of its streams can run.
     case accountFailed(String)
@@ -27,18 +25,21 @@ enum Verdict: Sendable {
     var cause: String? {
         switch self {
         case .page, .unchanged, .skip, .resend: nil
-        case .refused(let cause), .retry(let cause, _), .wait(let cause, _), .pause(let cause, _), .restart(let cause),
-            .fail(let cause, _), .needsLogin(let cause), .accountFailed(let cause):
+        case .retry(let cause, _), .wait(let cause, _), .pause(let cause, _), .fail(let cause, _),
+            .needsLogin(let cause), .accountFailed(let cause):
             cause
         }
     }
 }
 
 extension PageRequest {
-    /// Reads a reply by the descriptor's rules, then by the defaults. `redact` cleans what the provider says.
-    func verdict(on response: Response, now: Instant, redact: (String) -> String) -> Verdict {
+    /// Reads a reply by the descriptor's rules, then by the defaults. `redact` cleans what the provider says. If the
+    /// credentials were refused, `renew` is given the cause, and its answer is the verdict.
+    func verdict(
+        on response: Response, now: Instant, redact: (String) -> String, renew: (String) throws -> Verdict
+    ) rethrows -> Verdict {
         let body = Result { () throws(JSONError) in try JSONNode(parsing: response.body) }
-        let scope = Scope(names: names, response: response, page: try? body.get())
+        let scope = Scope(names: variables, response: response, page: try? body.get())
         let rule = stream.definition.errors.match(in: scope) ?? account.descriptor.errors.match(in: scope)
         if rule == nil, response.isSuccess { return read(body, in: scope, response: response) }
         if rule == nil, response.status == 304, request.headers["If-None-Match"] != nil { return .unchanged }
@@ -47,15 +48,15 @@ extension PageRequest {
         }
         let cause = "HTTP \(response.status)\(said ?? "")".followed(by: rule?.message)
         switch rule?.action ?? Self.defaultAction(for: response) {
-        case .refresh: return .refused(cause)
+        case .refresh: return try renew(cause)
         case .login: return .needsLogin(cause)
         case .wait: return .wait(cause, rule: rule)
         case .retry: return .retry(cause, after: response.retryDelay(now: now))
         case .empty: return .page(.empty)
         case .skip: return .skip
-        case .restart: return .restart(cause)
+        case .restart: return .fail(cause, .expiredPosition)
         case .pause: return rule.map { .pause(cause, rule: $0) } ?? .fail(cause)
-        case .fail: return .fail(cause, mayBeExpiry: ![401, 402, 403].contains(response.status))
+        case .fail: return .fail(cause, [401, 402, 403].contains(response.status) ? .refusal : .badRequest)
         }
     }
 
@@ -76,8 +77,12 @@ extension PageRequest {
             stream.definition.emptyWhen?.holds(in: scope) != true || !response.body.isEmpty
         {
             if error.isOverLimit { return .fail("the reply is past a limit: \(error.reason)") }
-            let first = response.body.first { !$0.isSpace }
-            let flaw = first == nil ? "empty" : first == UInt8(ascii: "<") ? "HTML or XML, not JSON" : "not whole JSON"
+            let flaw =
+                switch response.body.first(where: { !$0.isSpace }) {
+                case nil: "empty"
+                case UInt8(ascii: "<"): "HTML or XML, not JSON"
+                default: "not whole JSON"
+                }
             return .retry("the reply (HTTP \(response.status)) is \(flaw)")
         }
         do {
@@ -100,13 +105,5 @@ extension PageRequest {
         if let body { return explanationPaths.lazy.compactMap { $0.first(in: body)?.string?.trimmed.nonEmpty }.first }
         let text = response.body.count <= 1000 ? String(utf8: response.body).trimmed : ""
         return text.contains("<") || text.contains("{") ? nil : text.nonEmpty
-    }
-}
-
-extension String {
-    /// This as a sentence, then another if there is one.
-    package func followed(by next: String?) -> String {
-        guard let next else { return self }
-        return (last.map { ".!?".contains($0) } == true ? self : self + ".") + " " + next
     }
 }

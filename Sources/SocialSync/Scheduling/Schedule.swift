@@ -1,54 +1,49 @@
 import SocialSyncConfiguration
-import SocialSyncDescriptors
 import SocialSyncHTTP
 import SocialSyncStore
 import SocialSyncSupport
 
-extension Duration {
-    /// With a tenth's tolerance, so that `5m` under a five-minute cron runs each time. A start that lies well in the
-    /// future means that the clock has been set back.
-    func hasPassed(since start: Instant, at now: Instant) -> Bool {
-        now >= start + self * 9 / 10 || start > now + self + .minutes(1)
-    }
+/// How a stream's turn in a run ended.
+enum Ending: Equatable {
+    case done
+    /// It did some work outside its own schedule, which therefore stays as it is.
+    case doneEarly
+    /// It met one of the run's bounds.
+    case stopped
+    case waiting(until: Instant, cause: String)
+    /// It backs off for longer with each run that fails, but never past the kind's limit or `backoffLimit`.
+    case failed(String, FailureKind, backoffLimit: Duration? = nil)
+    /// It failed through no fault of its own, and can go on when what blocked it can.
+    case blocked(String, until: Instant?)
+    case needsLogin(String)
 
-    /// Doubles with each failure after the first.
-    func doubled(times: Int, upTo limit: Duration) -> Duration {
-        Swift.min(self * (1 << Swift.min(Swift.max(0, times), 24)), limit)
-    }
+    static func paused(_ cause: String, until time: Instant) -> Ending { .blocked("paused: \(cause)", until: time) }
 }
 
 /// When a stream is due, and how each way of ending changes that.
 extension StreamRow {
-    /// How a stream's turn in a run ended.
-    enum Ending: Equatable {
-        case done
-        /// It did some work outside its own schedule, which therefore stays as it is.
-        case doneEarly
-        case stopped
-        case waiting(until: Instant, cause: String)
-        case failed(String, retry: Retry)
-        case needsLogin(String)
-    }
-
-    enum Retry: Equatable {
-        /// It costs no request to find out, so a fix takes effect at once.
-        case nextRun
-        case backingOff(upTo: Duration)
-        case at(Instant)
-    }
-
     private static let firstBackoff = Duration.minutes(4)
 
+    /// A stream whose settings have changed is asking for something else, so its row starts afresh.
+    init(continuing stored: StreamRow?, with fingerprint: RequestFingerprint) {
+        self.init()
+        if let stored, !fingerprint.differs(from: stored.fingerprint) { self = stored }
+        self.fingerprint = fingerprint.rawValue
+    }
+
     /// A wait that ends within `patience` counts as due, since the run can sleep through it.
-    func isDue(_ stream: Stream, asked now: Asked, at start: Instant, patience: Duration) -> Bool {
-        if now.differs(from: Asked(text: asked)) { return true }
+    func isDue(_ stream: Stream, of account: Account, at start: Instant, patience: Duration) -> Bool {
+        if RequestFingerprint(stream, of: account).differs(from: fingerprint) { return true }
+        let waitsUntil = notBefore ?? start
         // No wait is that long, so the clock has been set back.
-        let notBefore = notBefore.flatMap { $0 > start + Response.longestCredibleWait ? nil : $0 }
+        let isIncredible = waitsUntil > start + Response.longestCredibleWait
         switch state {
         case .partial, .needsLogin: return true
-        case .waiting: return notBefore.map { $0 <= start + patience } ?? true
-        case .failed: return notBefore.map { $0 <= start } ?? true
-        case .ok: return periodStart.map { stream.every?.hasPassed(since: $0, at: start) ?? false } ?? true
+        case .waiting: return waitsUntil <= start + patience || isIncredible
+        case .failed: return waitsUntil <= start || isIncredible
+        case .ok:
+            guard let periodStart else { return true }
+            return stream.every?.hasPassed(since: periodStart, at: start) == true
         }
     }
 
@@ -61,30 +56,61 @@ extension StreamRow {
         }
     }
 
-    /// `jitter` is from 0 to 1.
-    mutating func end(_ ending: Ending, stream: Stream, start: Instant, now: Instant, jitter: Double) {
-        (notBefore, lastError) = (nil, nil)
+    mutating func markUnfinished(_ stream: Stream, now: Instant) { end(.stopped, stream: stream, start: now, now: now) }
+
+    /// `start` is the run's. `jitter` is from 0 to 1.
+    mutating func end(_ ending: Ending, stream: Stream, start: Instant, now: Instant, jitter: Double = 0) {
+        notBefore = nil
+        lastError = nil
         switch ending {
         case .done:
-            // An early turn counts from when it was due, or the tolerance would shorten every interval by a tenth.
-            let onTime = periodStart.flatMap { last in
-                stream.every.flatMap { every in start >= last + every * 9 / 10 ? last + every : nil }
-            }
-            (state, failures, lastSuccess, periodStart) = (.ok, 0, start, max(start, onTime ?? start))
-        case .doneEarly: (state, failures) = (.ok, 0)
-        case .stopped: state = .partial
-        case .waiting(let until, let cause): (state, notBefore, lastError) = (.waiting, until, cause)
-        case .needsLogin(let cause): (state, lastError) = (.needsLogin, cause)
-        case .failed(let cause, let retry):
-            (state, lastError) = (.failed, cause)
-            switch retry {
-            case .nextRun: break
-            case .at(let time): notBefore = time
-            case .backingOff(let limit):
-                notBefore = now + Self.firstBackoff.doubled(times: failures, upTo: limit) * (0.75 + jitter / 4)
-                failures += 1
-            }
+            state = .ok
+            failures = 0
+            lastSuccess = start
+            periodStart = nextPeriodStart(every: stream.every, start: start)
+        case .doneEarly:
+            state = .ok
+            failures = 0
+        case .stopped:
+            state = .partial
+        case .waiting(let until, let cause):
+            state = .waiting
+            notBefore = until
+            lastError = cause
+        case .failed(let cause, let kind, let backoffLimit):
+            state = .failed
+            lastError = cause
+            guard let longest = kind.longestBackoff else { break }
+            let backoff = Self.firstBackoff.doubled(times: failures, upTo: min(longest, backoffLimit ?? longest))
+            notBefore = now + backoff * (0.75 + jitter / 4)
+            failures += 1
+        case .blocked(let cause, let until):
+            state = .failed
+            notBefore = until
+            lastError = cause
+        case .needsLogin(let cause):
+            state = .needsLogin
+            lastError = cause
         }
         nextDue = dueTime(stream, now: now)
+    }
+
+    /// A stream may run up to a tenth of its interval early. If the next interval counted from then, each would be a
+    /// tenth too short under a frequent timer. So it counts from when the stream was due.
+    private func nextPeriodStart(every: Duration?, start: Instant) -> Instant {
+        guard let every, let last = periodStart, start >= last + every * 9 / 10 else { return start }
+        return max(start, last + every)
+    }
+}
+
+extension Duration {
+    /// With a tenth's tolerance, so that `5m` under a five-minute cron runs each time. A start that lies well in the
+    /// future means that the clock has been set back.
+    func hasPassed(since start: Instant, at now: Instant) -> Bool {
+        now >= start + self * 9 / 10 || start > now + self + .minutes(1)
+    }
+
+    func doubled(times: Int, upTo limit: Duration) -> Duration {
+        Swift.min(self * (1 << Swift.min(Swift.max(0, times), 24)), limit)
     }
 }

@@ -12,12 +12,15 @@ package struct Pacing: Sendable {
     private static let leastRest = Duration.seconds(1)
 
     private let config: Config
-    private let start, end: Instant
+    private let start: Instant
+    private let end: Instant
     private let rowsLeft: [String: [String: StreamRow]]
 
     /// Make it as soon as a pass has ended.
     package init(config: Config, start: Instant, end: Instant) throws {
-        (self.config, self.start, self.end) = (config, start, end)
+        self.config = config
+        self.start = start
+        self.end = end
         rowsLeft = try Store.reading(path: config.database)?.streamRows() ?? [:]
     }
 

@@ -14,10 +14,12 @@ package struct Snapshot: Sendable {
 
     /// Each of `only` is `ACCOUNT` or `ACCOUNT/STREAM`. With no database yet, every stream has never run.
     package init(config: Config, only: [String] = [], now: Instant) throws {
-        (self.config, takenAt) = (config, now)
+        self.config = config
+        takenAt = now
         let selection = try Selection(only, in: config)
         let store = try Store.reading(path: config.database)
-        let (rows, tallies) = (try store?.streamRows() ?? [:], try store?.tallies() ?? [:])
+        let rows = try store?.streamRows() ?? [:]
+        let tallies = try store?.tallies() ?? [:]
         budgets = try store?.budgets(inForceAt: now).map { BudgetStatus(key: $0, remaining: $1, resetAt: $2) } ?? []
         let indexesByOwner = Dictionary(grouping: budgets.indices) { budgets[$0].key.owner }
         for account in config.accounts where selection.includes(account) {
@@ -86,11 +88,17 @@ package struct StreamStatus: Sendable {
     fileprivate init(
         _ stream: Stream, of account: Account, row: StreamRow?, tally: StreamTally, heldUntil: Instant?, now: Instant
     ) {
-        (self.account, self.stream, network, every) = (account.name, stream.name, account.network, stream.every)
+        self.account = account.name
+        self.stream = stream.name
+        self.heldUntil = heldUntil
+        network = account.network
+        every = stream.every
         entries = stream.definition.type == .identity ? nil : tally.entries
-        (openGaps, rejects, self.heldUntil) = (tally.openGaps, tally.rejects, heldUntil)
+        openGaps = tally.openGaps
+        rejects = tally.rejects
         state = row.flatMap { State(rawValue: $0.state.rawValue) } ?? .neverRun
-        (lastSuccess, error) = (row?.lastSuccess, row?.lastError)
+        lastSuccess = row?.lastSuccess
+        error = row?.lastError
         let due = StreamRow.dueTime(of: row, stream, of: account, now: now)
         nextRun = due.map { max($0, heldUntil ?? $0) }
         // A first backfill has no success to go by, and is fresh for as long as syncs keep taking it up.
@@ -117,7 +125,7 @@ package struct BudgetStatus: Sendable {
 extension StreamRow {
     /// By the config as it is now, whatever it was when the row was written.
     static func dueTime(of row: StreamRow?, _ stream: Stream, of account: Account, now: Instant) -> Instant? {
-        guard let row, !Asked(stream, of: account).differs(from: Asked(text: row.asked)) else { return now }
+        guard let row, !RequestFingerprint(stream, of: account).differs(from: row.fingerprint) else { return now }
         return row.dueTime(stream, now: now)
     }
 }

@@ -69,7 +69,8 @@ extension Snapshot {
     private func words(for fault: Fault, members: [StreamStatus], accounts: [String: Account]) -> (String, String) {
         switch fault {
         case .needsLogin(let name):
-            let (account, login) = (accounts[name], command("login", name))
+            let account = accounts[name]
+            let login = command("login", name)
             let hasFlow = account?.scheme?.needs(grant: account?.grant).needsLogin == true
             let step = hasFlow ? "Run \(login)." : "Change its secrets, or run \(login) to try the same ones again."
             return ((members.first?.error ?? "it needs a login").asSentence, step)
@@ -100,21 +101,5 @@ extension Snapshot {
         let shard = config.shard.map { ["--shard", $0.description] } ?? []
         return "'" + ([Product.name] + words + shard).map { $0.contains(" ") ? "\"\($0)\"" : $0 }.joined(separator: " ")
             + "'"
-    }
-}
-
-extension String {
-    /// With a full stop, and a capital unless it starts with a name such as a host's.
-    fileprivate var asSentence: String {
-        let startsWithWord = prefix { $0 != " " && $0 != ":" }.allSatisfy(\.isLetter)
-        return (startsWithWord ? prefix(1).uppercased() + dropFirst() : self).followed(by: "").trimmed
-    }
-}
-
-extension Duration {
-    /// To the nearest of the unit that `brief` shows, so that a moment short of a day reads `1d` and not `23h`.
-    package var rounded: Duration {
-        let unit = [Duration.days(1), .hours(1), .minutes(1)].first { self >= $0 * 0.98 } ?? .seconds(1)
-        return unit * Int((self / unit).rounded())
     }
 }

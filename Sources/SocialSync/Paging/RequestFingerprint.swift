@@ -1,13 +1,13 @@
 import SocialSyncConfiguration
-import SocialSyncDescriptors
 import SocialSyncSupport
 
-/// Digests of the settings that decide what a stream's requests ask for.
-struct Asked: Equatable {
+/// Digests of the settings that decide what a stream's requests ask for. When one changes, the stream is asking for
+/// another list, and what was covered of the old one no longer counts.
+struct RequestFingerprint: Equatable, RawRepresentable, Codable {
     /// `name=value` pairs of digests, sorted.
-    private(set) var text = ""
+    let rawValue: String
 
-    init(text: String = "") { self.text = text }
+    init(rawValue: String = "") { self.rawValue = rawValue }
 
     init(_ stream: Stream, of account: Account) {
         var settings = ["network": account.network]
@@ -23,14 +23,14 @@ struct Asked: Equatable {
         func digest(_ text: String) -> String {
             String(UInt32(truncatingIfNeeded: Fingerprint([text]).value), radix: 36)
         }
-        text = settings.map { "\(digest($0))=\(digest($1))" }.sorted().joined(separator: " ")
+        rawValue = settings.map { "\(digest($0))=\(digest($1))" }.sorted().joined(separator: " ")
     }
 
     /// Only settings that both use count, so a descriptor that starts or stops using a var keeps its coverage.
-    func differs(from earlier: Asked) -> Bool {
-        guard text != earlier.text else { return false }
-        let before = earlier.text.split(separator: " ").map { $0.cut(at: "=") }
-        return text.split(separator: " ").map { $0.cut(at: "=") }.contains { now in
+    func differs(from earlier: String) -> Bool {
+        guard rawValue != earlier else { return false }
+        let before = earlier.split(separator: " ").map { $0.cut(at: "=") }
+        return rawValue.split(separator: " ").map { $0.cut(at: "=") }.contains { now in
             before.contains { $0.before == now.before && $0.after != now.after }
         }
     }

@@ -11,35 +11,36 @@ extension Engine {
     /// say, or if the account already holds another person's data. It stores nothing.
     package func identify(_ account: Account, auth: AccountAuth) throws -> Record? {
         guard let stream = account.identity else { return nil }
-        let session = try AccountSession(account, store: Store.reading(path: config.database))
-        let request = try PageRequest(stream, of: account, names: stream.names, ask: Walk.Ask())
+        let owner = try AccountOwner(of: account, in: Store.reading(path: config.database))
+        let request = try PageRequest(stream, of: account, variables: stream.names, page: PagePosition())
         switch fetchOnce(request, auth: auth).verdict {
         case .page(let page, _, _):
             guard let person = page.rows.first?.entry?.record else {
                 throw Failure("the provider's reply names nobody")
             }
-            if let objection = session.objection(to: person) { throw WrongPerson(description: objection) }
+            if let objection = owner.objection(to: person) { throw WrongPerson(description: objection) }
             return person
-        case .needsLogin(let cause), .refused(let cause): throw AuthError.needsLogin(cause)
+        case .needsLogin(let cause): throw AuthError.needsLogin(cause)
         case let verdict: throw Failure(verdict.cause ?? "the provider did not say whose account this is")
         }
     }
 
     /// After a login: stores the person, and lets the streams that waited for the login or failed run again.
     package func noteLogin(of account: Account, as person: Record?) throws {
-        let (store, now) = (try Store(path: config.database), environment.clock.now)
-        let session = try AccountSession(account, store: store)
+        let store = try Store(path: config.database)
+        let now = environment.clock.now
+        var owner = try AccountOwner(of: account, in: store)
         try store.transaction {
-            try store.save(session.row, name: account.name)
-            if let person { try session.adopt(person, store: store, now: now) }
+            try owner.save(in: store)
+            if let person { try owner.adopt(person, in: store, now: now) }
             let rows = try store.streamRows()[account.name] ?? [:]
             for stream in account.streams {
                 let isFetched = person != nil && stream.name == account.identity?.name
                 guard isFetched || rows[stream.name]?.state == .needsLogin || rows[stream.name]?.state == .failed else {
                     continue
                 }
-                var row = StreamTask(stream, in: session, row: rows[stream.name], reason: .due).row
-                row.end(isFetched ? .done : .stopped, stream: stream, start: now, now: now, jitter: 0)
+                var row = StreamRow(continuing: rows[stream.name], with: RequestFingerprint(stream, of: account))
+                row.end(isFetched ? .done : .stopped, stream: stream, start: now, now: now)
                 try store.save(row, account: account.name, stream: stream.name)
             }
         }
@@ -48,12 +49,13 @@ extension Engine {
     /// After a logout: lets `status` and the next sync tell that a login is needed, whether or not anything is due.
     package func noteLogout(of account: Account) throws {
         guard Files.exists(config.database) else { return }
-        let (store, now) = (try Store(path: config.database), environment.clock.now)
+        let store = try Store(path: config.database)
+        let now = environment.clock.now
         try store.transaction {
             let rows = try store.streamRows()[account.name] ?? [:]
             for stream in account.streams {
                 guard var row = rows[stream.name] else { continue }
-                row.end(.needsLogin("It has been logged out."), stream: stream, start: now, now: now, jitter: 0)
+                row.end(.needsLogin("It has been logged out."), stream: stream, start: now, now: now)
                 try store.save(row, account: account.name, stream: stream.name)
             }
         }
@@ -61,14 +63,14 @@ extension Engine {
 
     /// One page outside any run, for a person who is waiting: credentials are renewed, but nothing is retried.
     func fetchOnce(_ request: PageRequest, auth: AccountAuth) -> Attempt {
-        let fetcher = Fetcher(transport: environment.transport, clock: environment.clock, auth: auth)
-        var recoveries = 0
+        let fetcher = Fetcher(transport: environment.transport, clock: environment.clock, auth: auth, keepsBody: true)
+        var renewals = 0
         while true {
             let attempt = fetcher.attempt(
-                request, timeout: config.http.timeout, mayRecover: recoveries < Run.recoveryLimit)
+                request, timeout: config.http.timeout, mayRenew: renewals < RetryPolicy.renewalLimit)
             observer(.request("\(request.account.name)/\(request.stream.name)", attempt.summary))
             guard case .resend = attempt.verdict else { return attempt }
-            recoveries += 1
+            renewals += 1
         }
     }
 }

@@ -1,0 +1,20 @@
+import SocialSyncSupport
+
+/// What is the same for every stream of one run: its bounds, its clock and its retry policy.
+struct RunContext {
+    let start: Instant
+    let options: SyncOptions
+    let retryPolicy: RetryPolicy
+    let clock: any WallClock
+    let randomness: any Randomness
+
+    var deadline: Instant { start + options.maxTime }
+
+    /// What fails now was cut short by the run's own bound. Timers count whole milliseconds, and may be a little early.
+    var isOutOfTime: Bool { clock.now >= deadline - .milliseconds(2) }
+
+    func canSleep(until time: Instant) -> Bool { time - clock.now <= options.maxWait && time < deadline }
+
+    /// From 0 to 1.
+    func jitter() -> Double { randomness.fraction() }
+}

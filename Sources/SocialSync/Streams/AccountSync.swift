@@ -1,0 +1,104 @@
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncRecords
+
+/// One account in one run: whether its credentials can be used, and which of its streams must wait for which.
+final class AccountSync {
+    private enum Phase {
+        case unopened
+        /// A worker is looking up its secrets.
+        case opening
+        /// The credentials are new. Nothing else is fetched until the identity shows that they are the same person's.
+        case checkingIdentity(AccountAuth)
+        case open(AccountAuth)
+    }
+
+    /// What a blocked stream is waiting for.
+    enum Prerequisite {
+        /// Nobody has asked for the account's secrets yet.
+        case opening
+        /// The secrets, or the end of another stream's turn.
+        case pending
+        /// The identity that it needs did not come, so it ends like this.
+        case failed(Ending)
+        case met(AccountAuth)
+    }
+
+    let settings: Account
+    var owner: AccountOwner
+    private(set) var streams: [StreamSync] = []
+    private var phase = Phase.unopened
+
+    init(_ settings: Account, owner: AccountOwner) {
+        self.settings = settings
+        self.owner = owner
+    }
+
+    var name: String { settings.name }
+
+    /// The stream that tells whose account this is, if it takes part in the run.
+    var identity: StreamSync? { stream(named: settings.identity?.name) }
+
+    var auth: AccountAuth? {
+        switch phase {
+        case .checkingIdentity(let auth), .open(let auth): auth
+        case .unopened, .opening: nil
+        }
+    }
+
+    /// Some stream needs the identity, which is not in the run because it was not due or not listed.
+    var lacksIdentity: Bool { identity == nil && streams.contains(where: isKeptBackByIdentity) }
+
+    func add(_ stream: StreamSync) { streams.append(stream) }
+
+    func parent(of child: StreamSync) -> StreamSync? { stream(named: child.stream.parent) }
+
+    func prerequisite(of sync: StreamSync) -> Prerequisite {
+        if case .unopened = phase { return .opening }
+        guard let auth else { return .pending }
+        if let identity, identity !== sync, isCheckingIdentity || sync.stream.definition.needsIdentity {
+            guard identity.ending != nil else { return .pending }
+            if isKeptBackByIdentity(sync) { return .failed(identity.endingForDependents) }
+        }
+        return waitsForAncestor(sync.stream) ? .pending : .met(auth)
+    }
+
+    /// What the stream's templates see.
+    func variables(for stream: Stream, parent: String?) -> [String: String] {
+        var variables = stream.names
+        variables["me.id"] = owner.row.remoteID
+        variables["me.handle"] = owner.row.handle
+        variables["parent.id"] = parent
+        return variables
+    }
+
+    func willOpen() { phase = .opening }
+
+    func didOpen(_ auth: AccountAuth) {
+        let mayBeAnotherPerson = settings.identity != nil && owner.row.remoteID != nil && !auth.isIdentityConfirmed
+        phase = mayBeAnotherPerson ? .checkingIdentity(auth) : .open(auth)
+    }
+
+    func confirmIdentity(_ person: Record) {
+        guard let auth else { return }
+        auth.confirmIdentity()
+        phase = .open(auth)
+    }
+
+    private var isCheckingIdentity: Bool { if case .checkingIdentity = phase { true } else { false } }
+
+    private func stream(named name: String?) -> StreamSync? { streams.first { $0.stream.name == name } }
+
+    private func isKeptBackByIdentity(_ sync: StreamSync) -> Bool {
+        guard sync.stream.name != settings.identity?.name else { return false }
+        return isCheckingIdentity || (sync.stream.definition.needsIdentity && owner.row.remoteID == nil)
+    }
+
+    /// Any ancestor may yet remove the list that the stream would walk, even if those between take no part in the run.
+    private func waitsForAncestor(_ child: Stream) -> Bool {
+        guard let parent = settings.streams.first(where: { $0.name == child.parent }) else { return false }
+        if let sync = stream(named: parent.name), sync.ending == nil { return true }
+        return waitsForAncestor(parent)
+    }
+}

@@ -1,0 +1,303 @@
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncStore
+import SocialSyncSupport
+
+/// One stream in one run. Only its own methods change its phase, and they do no I/O: they return effects.
+///
+///     blocked --begin--> ready --didSend--> inFlight --receive--> ready, backingOff or finished
+final class StreamSync {
+    enum Phase {
+        /// It waits for its account to open, or for the identity or parent that it needs.
+        case blocked
+        case ready(Work)
+        /// The last attempt met an outage.
+        case backingOff(Work, until: Instant)
+        case inFlight(Work)
+        case finished(Ending)
+    }
+
+    /// All that a stream has in hand between its first request and its last.
+    struct Work {
+        let limits: StreamLimits
+        var list: ListSync
+        var laterLists: ListQueue
+        var history = RetryPolicy.History()
+    }
+
+    /// For each of these keys, the last generation that saw it in that list.
+    typealias Lookup = (_ keys: [String?], _ list: ListKey) throws -> [Int?]
+
+    /// A cursor is not trusted to outlive a wait of this length.
+    private static let longWait = Duration.seconds(30)
+
+    unowned let account: AccountSync
+    let stream: Stream
+    let fingerprint: RequestFingerprint
+    let reason: Plan.Reason
+    private(set) var phase = Phase.blocked
+    private(set) var row: StreamRow
+    private(set) var report: StreamReport
+    private let run: RunContext
+    /// The row as the last run left it, with the error that the user has been told of.
+    private let earlierRow: StreamRow
+    private var lastReplyAt: Instant?
+    private var warningsTold: Set<String> = []
+
+    init(_ stream: Stream, of account: AccountSync, row stored: StreamRow?, reason: Plan.Reason, run: RunContext) {
+        self.stream = stream
+        self.account = account
+        self.reason = reason
+        self.run = run
+        fingerprint = RequestFingerprint(stream, of: account.settings)
+        row = StreamRow(continuing: stored, with: fingerprint)
+        earlierRow = row
+        report = StreamReport(account: account.name, stream: stream.name, row: row)
+    }
+
+    var name: String { report.name }
+    var ending: Ending? { if case .finished(let ending) = phase { ending } else { nil } }
+    var isInFlight: Bool { if case .inFlight = phase { true } else { false } }
+
+    /// Nil while it is blocked, and once it has finished.
+    var work: Work? {
+        switch phase {
+        case .ready(let work), .backingOff(let work, _), .inFlight(let work): work
+        case .blocked, .finished: nil
+        }
+    }
+
+    // MARK: Before a request
+
+    /// What it waited for has come.
+    func begin(_ lists: ListQueue, limits: StreamLimits) -> [Effect] { takeNextList(from: lists, limits: limits) }
+
+    func request(for work: Work) throws(Failure) -> PageRequest {
+        let variables = account.variables(for: stream, parent: work.list.key.parent?.remoteID)
+        return try PageRequest(
+            stream, of: account.settings, variables: variables, page: work.list.walk.nextPage ?? PagePosition())
+    }
+
+    /// Its next request cannot go before `time`. It ends its turn unless the run can sleep that long.
+    func hold(_ work: Work, until time: Instant, pausedBy pause: String?) -> [Effect] {
+        if let pause { return finish(.paused(pause, until: time)) }
+        if run.canSleep(until: time) {
+            report.waitingUntil = time
+            return []
+        }
+        if case .backingOff(_, time) = phase, let cause = work.history.cause { return finish(.failed(cause, .outage)) }
+        return finish(.waiting(until: time, cause: work.history.cause ?? "the rate limit is spent"))
+    }
+
+    func didSend(_ work: Work, servedOrder: Int) {
+        var work = work
+        if let lastReplyAt, run.clock.now - lastReplyAt >= Self.longWait { work.list.walk.distrustCursor() }
+        phase = .inFlight(work)
+        row.servedOrder = servedOrder
+        report.waitingUntil = nil
+    }
+
+    // MARK: After a reply
+
+    /// Decides what the verdict on its request in flight comes to. `isBudgetSpent` is by the reply's own headers.
+    func receive(_ attempt: Attempt, to work: Work, isBudgetSpent: Bool, lookUp: Lookup) rethrows -> [Effect] {
+        var work = work
+        let now = run.clock.now
+        report.requests += attempt.sent
+        lastReplyAt = now
+        phase = .ready(work)
+        switch attempt.verdict {
+        case .page(let page, _, _) where stream.definition.type == .identity:
+            return receiveIdentity(page, work: work)
+        case .page(let page, let validator, let linkFault):
+            let lastSeen = try lookUp(work.list.walk.keysToLookUp(in: page), work.list.key)
+            return receive(page, lastSeen: lastSeen, validator: validator, linkFault: linkFault, work: work)
+        case .unchanged, .skip:
+            work.list.walk.acceptNothing()
+            return commit(work) + completeList(work)
+        case .resend:
+            work.history.renewals += 1
+            phase = .ready(work)
+            return []
+        case .retry(let cause, let retryAfter):
+            return retry(work, cause: cause, after: retryAfter, wasSent: attempt.sent > 0)
+        case .wait(let cause, let rule):
+            let retryAfter = attempt.response?.retryDelay(now: now)
+            return wait(work, cause: cause, rule: rule, retryAfter: retryAfter, isBudgetSpent: isBudgetSpent)
+        case .pause(let cause, let rule):
+            let until = now + (rule.duration ?? .hours(1))
+            let demand = Cooldown.Demand(kind: .pause, until: until, scope: rule.scope, note: cause)
+            return [.coolDown(demand)] + finish(.paused(cause, until: until))
+        case .fail(let cause, let kind): return fail(work, cause: cause, kind)
+        case .needsLogin(let cause): return finishAccount(.needsLogin(cause))
+        case .accountFailed(let cause):
+            return run.isOutOfTime ? finish(.stopped) : finishAccount(.failed(cause, .outage))
+        }
+    }
+
+    func count(_ receipt: PageCommit.Receipt) {
+        report.added += receipt.added
+        report.removed += receipt.removed
+        report.rejected += receipt.rejected
+    }
+
+    /// False if it has been told in this run already, so that a long walk does not repeat a warning for each page.
+    func shouldTell(_ warning: String) -> Bool { warningsTold.insert(warning).inserted }
+
+    private func receive(_ page: Page, lastSeen: [Int?], validator: Validator?, linkFault: String?, work: Work)
+        -> [Effect]
+    {
+        var work = work
+        work.history = RetryPolicy.History()
+        if let reason = page.wholeRejection {
+            let cause = "every record of a page was rejected (\(reason)). See the table 'rejects'"
+            return commit(work, rows: page.rows) + fail(work, cause: cause, .refusal)
+        }
+        let progress = work.list.walk.accept(page, lastSeen: lastSeen, validator: validator, now: run.clock.now)
+        if let fault = progress.fault {
+            // Endless empty pages below the stored position must not hide the top of the list for good.
+            let isStuck = row.failures >= RetryPolicy.failedRunsBeforeRestart
+            if isStuck, work.list.walk.gapStandsInForHead { _ = work.list.walk.restart() }
+            return commit(work, rows: page.rows, progress: progress)
+                + abandonList(work, cause: linkFault ?? fault, .refusal)
+        }
+        let commit = commit(work, rows: page.rows, progress: progress)
+        guard work.list.walk.nextPage != nil else { return commit + completeList(work) }
+        phase = .ready(work)
+        // A kill may cost a stream two pages: the one being written, and the one on its way. A walk that is blind to
+        // shifts also steps back a page when it resumes, so it must not have one on its way as well.
+        return stream.definition.paging.isBlindToShifts ? commit : [.prefetch] + commit
+    }
+
+    private func receiveIdentity(_ page: Page, work: Work) -> [Effect] {
+        guard let person = page.rows.first?.entry?.record else {
+            return fail(work, cause: "the reply names nobody", .refusal)
+        }
+        report.records += 1
+        guard self === account.identity else { return [.savePerson(person)] + completeList(work) }
+        if let objection = account.owner.objection(to: person) {
+            return [.requireLogin(objection)] + finishAccount(.needsLogin(objection))
+        }
+        return [.confirmIdentity(person), .savePerson(person)] + completeList(work)
+    }
+
+    private func retry(_ work: Work, cause: String, after retryAfter: Duration?, wasSent: Bool) -> [Effect] {
+        // The run's own bound cut the first attempt short, which says nothing of the provider.
+        if run.isOutOfTime, work.history.cause == nil { return finish(.stopped) }
+        let now = run.clock.now
+        var effects: [Effect] = []
+        if let retryAfter {
+            // If no API request left, it was the account's token endpoint that asked for the wait.
+            effects = [
+                .coolDown(Cooldown.Demand(kind: .wait, until: now + retryAfter, scope: wasSent ? nil : .account))
+            ]
+        }
+        let delay = run.retryPolicy.delayAfterOutage(
+            work.history, hasRetryAfter: retryAfter != nil, jitter: run.jitter())
+        guard let delay else { return effects + fail(work, cause: cause, .outage) }
+        var work = work
+        work.history.retries += 1
+        work.history.cause = cause
+        phase = .backingOff(work, until: now + delay)
+        return effects
+    }
+
+    private func wait(_ work: Work, cause: String, rule: ErrorRule?, retryAfter: Duration?, isBudgetSpent: Bool)
+        -> [Effect]
+    {
+        let wait = run.retryPolicy.waitAfterThrottling(
+            work.history, retryAfter: retryAfter, ruleDelay: rule?.duration, isBudgetSpent: isBudgetSpent,
+            jitter: run.jitter())
+        var work = work
+        work.history.throttles += 1
+        work.history.cause = nil
+        phase = .ready(work)
+        guard let cooldown = wait.cooldown else { return [] }
+        let until = run.clock.now + cooldown
+        let effects = [Effect.coolDown(Cooldown.Demand(kind: .wait, until: until, scope: rule?.scope))]
+        return wait.givesUp ? effects + finish(.waiting(until: until, cause: cause)) : effects
+    }
+
+    private func fail(_ work: Work, cause: String, _ kind: FailureKind) -> [Effect] {
+        var work = work
+        let isResuming = work.list.walk.isResuming
+        guard RetryPolicy.blamesPosition(for: kind, isResuming: isResuming, failedRuns: row.failures),
+            work.list.walk.restart()
+        else { return abandonList(work, cause: cause, kind) }
+        work.history = RetryPolicy.History()
+        phase = .ready(work)
+        return [.log("starting again from the top, after \(cause)")] + commit(work)
+    }
+
+    private func commit(_ work: Work, rows: [Page.Row] = [], progress: Walk.Progress? = nil) -> [Effect] {
+        guard stream.definition.type != .identity else { return [] }
+        var commit = PageCommit(list: work.list.key, walk: work.list.walk, rows: rows, progress: progress)
+        if row.state != .partial || report.records == 0 {
+            // Should the run be killed, the next must take this stream up again whatever its interval.
+            row.markUnfinished(stream, now: run.clock.now)
+            commit.streamRow = row
+        }
+        report.records += rows.count
+        report.fraction = stream.parent == nil ? work.list.walk.fraction : nil
+        return [.commit(commit)]
+    }
+
+    // MARK: From list to list, and the end
+
+    private func completeList(_ work: Work) -> [Effect] {
+        var lists = work.laterLists
+        lists.noteSuccess()
+        return takeNextList(from: lists, limits: work.limits)
+    }
+
+    /// Gives up the list in hand until the next run.
+    func abandonList(_ work: Work, cause: String, _ kind: FailureKind) -> [Effect] {
+        var work = work
+        let before = work.list.walk.state
+        work.list.walk.noteFailure(at: run.clock.now)
+        work.laterLists.noteFailure(of: work.list.key, cause: cause, kind)
+        let effects = work.list.walk.state == before ? [] : commit(work)
+        return effects + takeNextList(from: work.laterLists, limits: work.limits)
+    }
+
+    private func takeNextList(from lists: ListQueue, limits: StreamLimits) -> [Effect] {
+        var lists = lists
+        guard let list = lists.next() else { return finish(ending(after: lists)) }
+        phase = .ready(Work(limits: limits, list: list, laterLists: lists))
+        return []
+    }
+
+    private func ending(after lists: ListQueue) -> Ending {
+        if let (cause, kind) = lists.failure {
+            // The lists that work must still be polled at the stream's own interval.
+            return .failed(cause, kind, backoffLimit: lists.hasHealthyList ? stream.every : nil)
+        }
+        if let parent = account.parent(of: self), parent.row.lastSuccess == nil, !lists.hasHealthyList {
+            // Having no list is no success, while the parent has yet to say what lists there are.
+            return parent.endingForDependents
+        }
+        return reason == .followsParent ? .doneEarly : .done
+    }
+
+    /// How a stream ends that could not do without this one.
+    var endingForDependents: Ending {
+        switch ending {
+        case .failed(let cause, _, _), .blocked(let cause, _): .blocked(cause, until: row.notBefore)
+        case .done, nil: .stopped
+        case let ending?: ending
+        }
+    }
+
+    private func finishAccount(_ ending: Ending) -> [Effect] { finish(ending) + [.finishAccount(ending)] }
+
+    /// Ends its turn in this run.
+    func finish(_ ending: Ending) -> [Effect] {
+        phase = .finished(ending)
+        row.end(ending, stream: stream, start: run.start, now: run.clock.now, jitter: run.jitter())
+        row.reportedAt = row.lastError == earlierRow.lastError ? earlierRow.reportedAt : nil
+        report.update(from: row)
+        report.isFinished = true
+        return [.recordEnding]
+    }
+}

@@ -1,0 +1,108 @@
+/// One list of entries: a stream's own, or that of one entry of its parent stream. Each has a row in `walks`.
+package struct ListKey: Sendable {
+    package struct Parent: Sendable {
+        package let stream: String
+        package let remoteID: String
+    }
+
+    package let account: String
+    package let stream: String
+    package let parent: Parent?
+
+    package init(account: String, stream: String, parent: Parent? = nil) {
+        self.account = account
+        self.stream = stream
+        self.parent = parent
+    }
+
+    fileprivate var values: [SQLValue] { [.text(account), .text(stream), .text(parent?.remoteID ?? "")] }
+}
+
+/// A list, and what the last run left of it.
+package struct StoredList: Sendable {
+    package let key: ListKey
+    /// The JSON that `saveWalk` was last given. Nil if the list has never been walked.
+    package let walkState: String?
+    /// What the parent's entry says now. It changes when the list does.
+    package let parentVersion: String?
+}
+
+extension Store {
+    /// The remote id of the record of the entry `e`.
+    static let remoteID = """
+        coalesce((SELECT remote_id FROM items WHERE id = e.item_id), (SELECT remote_id FROM posts WHERE id = e.post_id),
+          (SELECT remote_id FROM people WHERE id = e.person_id))
+        """
+
+    /// A stream's one list or, with `parentStream`, one for each entry of that stream that has not gone missing.
+    package func lists(account: String, stream: String, parentStream: String?) throws -> [StoredList] {
+        guard let parentStream else {
+            let key = ListKey(account: account, stream: stream)
+            let query = try database.statement(
+                "SELECT state FROM walks WHERE account = ? AND stream = ? AND parent = ?")
+            let state = try query.firstRow(key.values) { $0["state"].text } ?? nil
+            return [StoredList(key: key, walkState: state, parentVersion: nil)]
+        }
+        // Ids are matched here, by their bytes. Swift would take two Unicode spellings of one word for the same id.
+        let sql = """
+            SELECT parents.remote_id, parents.version, own.state FROM (
+              SELECT \(Self.remoteID) AS remote_id, max(e.version) AS version, min(e.id) AS first_entry
+              FROM walks w JOIN entries e ON e.walk_id = w.id
+              WHERE w.account = ?1 AND w.stream = ?2
+                AND e.removed_at IS NULL AND e.missed_at IS NULL AND e.pass >= w.first_pass
+              GROUP BY 1
+            ) parents
+            LEFT JOIN walks own ON own.account = ?1 AND own.stream = ?3 AND own.parent = parents.remote_id
+            WHERE parents.remote_id IS NOT NULL ORDER BY parents.first_entry
+            """
+        return try database.rows(sql, [.text(account), .text(parentStream), .text(stream)]) { row in
+            let parent = ListKey.Parent(stream: parentStream, remoteID: row["remote_id"].text ?? "")
+            return StoredList(
+                key: ListKey(account: account, stream: stream, parent: parent), walkState: row["state"].text,
+                parentVersion: row["version"].text)
+        }
+    }
+
+    /// For each key, the last generation that saw it; nil if it is not in the list.
+    package func lastSeenGenerations(of keys: [String?], in list: ListKey) throws -> [Int?] {
+        guard keys.contains(where: { $0 != nil }), let id = try id(of: list) else { return keys.map { _ in nil } }
+        let find = try database.statement(
+            "SELECT pass FROM entries WHERE walk_id = ? AND key = ? AND removed_at IS NULL")
+        return try keys.map { key in
+            guard let key else { return nil }
+            return try find.firstRow([.integer(id), .text(key)]) { $0["pass"].int ?? 0 }
+        }
+    }
+
+    /// The generations that a list's entries go by, for a walk whose own state is lost.
+    package func generations(of list: ListKey) throws -> (first: Int, last: Int) {
+        let query = try database.statement(
+            """
+            SELECT first_pass, (SELECT max(pass) FROM entries WHERE walk_id = w.id) AS last_pass
+            FROM walks w WHERE account = ? AND stream = ? AND parent = ?
+            """)
+        return try query.firstRow(list.values) { ($0["first_pass"].int ?? 1, $0["last_pass"].int ?? 0) } ?? (1, 0)
+    }
+
+    package func saveWalk(of list: ListKey, state: String, openGaps: Int, firstGeneration: Int) throws {
+        try database.run(
+            "UPDATE walks SET parent_stream = ?, state = ?, open_gaps = ?, first_pass = ? WHERE id = ?",
+            [
+                SQLValue(list.parent?.stream), .text(state), .integer(openGaps), .integer(firstGeneration),
+                .integer(try ensuredID(of: list)),
+            ])
+    }
+
+    private func id(of list: ListKey) throws -> Int? {
+        try database.int("SELECT id FROM walks WHERE account = ? AND stream = ? AND parent = ?", list.values)
+    }
+
+    /// Gives the list a row, if it has none yet.
+    func ensuredID(of list: ListKey) throws -> Int {
+        if let id = try id(of: list) { return id }
+        try database.run(
+            "INSERT INTO walks (account, stream, parent, parent_stream) VALUES (?, ?, ?, ?)",
+            list.values + [SQLValue(list.parent?.stream)])
+        return database.lastInsertedID
+    }
+}

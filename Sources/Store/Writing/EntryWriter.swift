@@ -1,0 +1,123 @@
+import SocialSyncRecords
+import SocialSyncSupport
+
+/// Writes entries, with their records, into one list. It needs no walk, login or request, only the caller's transaction.
+package struct EntryWriter {
+    /// The columns of an entry that may change, in the order that the statements here bind them.
+    private static let contents = ["post_id", "person_id", "item_id", "added_at", "at", "attributes", "version"]
+    private static let findSQL = """
+        SELECT id, pass, missed_at, \(contents.joined(separator: ", "))
+        FROM entries WHERE walk_id = ? AND key = ? AND removed_at IS NULL
+        """
+    private static let insertSQL = """
+        INSERT INTO entries (id, \(contents.joined(separator: ", ")),
+          account, stream, role, parent, first_seen_at, walk_id, pass, key)
+        VALUES (\(RowID.next(in: "entries")), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+        """
+    private static let updateSQL =
+        "UPDATE entries SET (\(contents.joined(separator: ", "))) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
+
+    private struct StoredEntry {
+        let id: SQLValue
+        let generation: Int
+        let isMissed: Bool
+        let time: SQLValue
+        let contents: [SQLValue]
+    }
+
+    let store: Store
+    let list: ListKey
+    let listID: Int
+    /// The walk from the top of the list that these entries were seen by.
+    let generation: Int
+    let now: String
+    private let role: String
+    private let network: String
+    private let find: Statement
+
+    var database: Database { store.database }
+
+    package init(store: Store, list: ListKey, role: String, network: String, generation: Int, now: Instant) throws {
+        self.store = store
+        self.list = list
+        self.role = role
+        self.network = network
+        self.generation = generation
+        self.now = now.description
+        listID = try store.ensuredID(of: list)
+        find = try store.database.statement(Self.findSQL)
+    }
+
+    /// Returns how many entries are new. Where nothing goes by the generation that last saw an entry, `notesSightings`
+    /// can be off, and an unchanged entry is then not written at all.
+    package func save(_ entries: [Entry], notesSightings: Bool) throws -> Int {
+        let insert = try database.statement(Self.insertSQL)
+        let place: [SQLValue] = [
+            .text(list.account), .text(list.stream), .text(role), SQLValue(list.parent?.remoteID), .text(now),
+            .integer(listID), .integer(generation),
+        ]
+        var added = 0
+        var lastWasNew = false
+        for entry in entries {
+            let recordID = try store.save(entry.record, network: network, now: now)
+            // New entries come in runs, so after one the next is inserted without looking first.
+            var stored = lastWasNew ? nil : try storedEntry(entry.key)
+            if stored == nil {
+                try insert.run(
+                    contents(of: entry, recordID: recordID, fallbackTime: .text(now)) + place + [.text(entry.key)])
+                if database.changes == 0 { stored = try storedEntry(entry.key) }
+            }
+            lastWasNew = stored == nil
+            guard let stored else {
+                added += 1
+                continue
+            }
+            var contents = contents(of: entry, recordID: recordID, fallbackTime: stored.time)
+            // A tombstone tells less than the copy before it, and must not erase what that told of the entry.
+            if entry.record.isTombstone { contents = zip(contents, stored.contents).map { $0.isNull ? $1 : $0 } }
+            if contents != stored.contents { try database.run(Self.updateSQL, contents + [stored.id]) }
+            if stored.isMissed || (notesSightings && stored.generation < generation) { try noteSeen(entry.key) }
+        }
+        if added > 0 {
+            try database.run(
+                "UPDATE walks SET entry_count = entry_count + ? WHERE id = ?", [.integer(added), .integer(listID)])
+        }
+        return added
+    }
+
+    /// Keeps a record that would not map. If it has a `key`, the provider still lists that entry.
+    package func save(_ reject: Reject, key: String?) throws {
+        try database.run(
+            "INSERT OR IGNORE INTO rejects (account, stream, reason, first_seen_at, digest, raw) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                .text(list.account), .text(list.stream), .text(reject.reason), .text(now), .integer(reject.digest),
+                reject.raw.map(SQLValue.utf8) ?? .null,
+            ])
+        if let key { try noteSeen(key) }
+    }
+
+    /// `fallbackTime` is for a copy that tells no time.
+    private func contents(of entry: Entry, recordID: Int, fallbackTime: SQLValue) -> [SQLValue] {
+        let kind = entry.record.kind
+        let time = entry.addedAt ?? entry.record["created_at"]
+        return [
+            SQLValue(kind == .post ? recordID : nil), SQLValue(kind == .person ? recordID : nil),
+            SQLValue(kind == .item ? recordID : nil), SQLValue(entry.addedAt), time.map(SQLValue.text) ?? fallbackTime,
+            SQLValue(entry.attributes), SQLValue(entry.version),
+        ]
+    }
+
+    private func storedEntry(_ key: String) throws -> StoredEntry? {
+        try find.firstRow([.integer(listID), .text(key)]) { row in
+            StoredEntry(
+                id: row["id"], generation: row["pass"].int ?? 0, isMissed: !row["missed_at"].isNull,
+                time: row["at"], contents: Self.contents.map { row[$0] })
+        }
+    }
+
+    private func noteSeen(_ key: String) throws {
+        try database.run(
+            "UPDATE entries SET pass = max(pass, ?), missed_at = NULL WHERE walk_id = ? AND key = ? AND removed_at IS NULL",
+            [.integer(generation), .integer(listID), .text(key)])
+    }
+}
