@@ -18,9 +18,10 @@ lint:
 interop: deps ## the binary against third-party servers on loopback
 	scripts/interop
 
-simulate: deps ## HISTORIES seeded histories, then a year of five-minute ticks
+simulate: deps ## HISTORIES honest histories and as many hostile ones, on every core, then a year of five-minute ticks
 	swift build -c release --static-swift-stdlib --product SocialSyncSimulate
 	.build/release/SocialSyncSimulate histories $(HISTORIES)
+	.build/release/SocialSyncSimulate hostile $(HISTORIES)
 	.build/release/SocialSyncSimulate days 365
 
 plant-faults: deps ## show that the simulation catches broken engines

@@ -4,20 +4,21 @@ import Testing
 @Suite struct SimulationTests {
     /// `SocialSyncSimulate seed N` replays a failure with every request and reply.
     @Test(arguments: 0..<10) func theDatabaseMatchesTheProviderAfterAnyHistory(batch: Int) throws {
-        var tally = History.Tally()
+        var tally = Tally()
         for seed in batch * 25..<(batch + 1) * 25 { try History(seed: seed).play(adding: &tally) }
         #expect(tally.kills > 0 && tally.records > 0)
     }
 
     /// A token refused just after it was issued, and a kill between storing a budget and its Retry-After.
     @Test(arguments: [279, 303, 516, 1277]) func historiesThatOnceFailedPass(seed: Int) throws {
-        var tally = History.Tally()
+        var tally = Tally()
         try History(seed: seed).play(adding: &tally)
         #expect(tally.requests > 0)
     }
 
     @Test func cronTicksCostCloseToTheFewestRequests() throws {
         let days = try CronYear(days: 3)
-        #expect((days.fewest * 95...days.fewest * 105).contains(days.requests * 100))
+        #expect(days.isCloseToFewest)
+        #expect(days.requests * 100 >= days.fewest * 95, "The count of the fewest is too generous.")
     }
 }

@@ -3,30 +3,14 @@ import SocialSyncTestSupport
 
 /// Compares the database with the modelled provider.
 struct Audit {
-    private struct Entry {
-        let id: Int
-        let isRemoved: Bool
-        let isMissed: Bool
-        let text: String
-    }
-
     private let folder: ScratchFolder
     private let provider: ProviderModel
-    /// By the path of their list.
-    private var entries: [String: [Entry]] = [:]
+    private let entries: [String: [StoredEntry]]
 
     init(folder: ScratchFolder, provider: ProviderModel) throws {
-        (self.folder, self.provider) = (folder, provider)
-        let rows = try folder.rows(
-            """
-            SELECT '/' || account || '/' || stream || coalesce('/' || parent, ''), coalesce(p.remote_id, i.remote_id),
-              removed_at IS NOT NULL, missed_at IS NOT NULL, coalesce(p.text, i.title)
-            FROM entries LEFT JOIN posts p ON p.id = post_id LEFT JOIN items i ON i.id = item_id
-            """)
-        for row in rows.map({ $0.utf8.split(separator: UInt8(ascii: "|")).map { String(utf8: $0) } }) {
-            entries[row[0], default: []].append(
-                Entry(id: Int(row[1]) ?? 0, isRemoved: row[2] == "1", isMissed: row[3] == "1", text: row[4]))
-        }
+        self.folder = folder
+        self.provider = provider
+        entries = try StoredEntry.all(in: folder)
     }
 
     /// After any run: nothing is marked removed more often than it was deleted.
@@ -70,13 +54,19 @@ struct Audit {
                 }
             }
         }
-        let faults = try folder.rows(
+        if try folder.rows("SELECT 1 FROM walks WHERE open_gaps > 0") != [] { throw Failure("a gap is open") }
+        if let flaw = try Self.flaw(in: folder) { throw Failure("the database has \(flaw)") }
+    }
+
+    /// Where the database disagrees with itself.
+    static func flaw(in folder: ScratchFolder) throws -> String? {
+        try folder.rows(
             """
-            SELECT 'a wrong count or an open gap' FROM walks w
-              WHERE open_gaps > 0 OR entry_count != (SELECT count(*) FROM entries WHERE walk_id = w.id AND removed_at IS NULL)
+            SELECT 'a wrong count' FROM walks w
+              WHERE entry_count != (SELECT count(*) FROM entries WHERE walk_id = w.id AND removed_at IS NULL)
             UNION ALL SELECT 'a stale search index' FROM posts p WHERE text IS NOT (SELECT text FROM posts_fts WHERE rowid = p.id)
             UNION ALL SELECT 'a broken reference' FROM pragma_foreign_key_check
-            """)
-        if let fault = faults.first { throw Failure("the database has \(fault)") }
+            """
+        ).first
     }
 }

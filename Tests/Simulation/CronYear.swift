@@ -1,6 +1,4 @@
 import SocialSync
-import SocialSyncConfiguration
-import SocialSyncDescriptors
 import SocialSyncSupport
 import SocialSyncTestSupport
 
@@ -20,8 +18,13 @@ package struct CronYear {
     /// Rows and bytes in the bookkeeping tables at the end of each day.
     package private(set) var bookkeeping: [(rows: Int, bytes: Int)] = []
 
+    /// An audit takes the place of an ordinary poll, so `fewest` makes no allowance for audits.
+    package var isCloseToFewest: Bool { requests * 100 <= fewest * 102 }
+
     package init(days: Int) throws {
-        let (clock, random, folder) = (VirtualClock(), SeededRandomness(seed: 7), try ScratchFolder(inMemory: true))
+        let clock = VirtualClock()
+        let random = SeededRandomness(seed: 7)
+        let folder = try ScratchFolder(inMemory: true)
         var feeds = [
             Feed(style: ListStyle(name: "home", kind: .sinceTimeline), ticksBetweenPolls: 1, arrivalsPerDay: 60),
             Feed(
@@ -41,10 +44,9 @@ package struct CronYear {
             accounts: ["ada"], styles: feeds.map(\.style),
             limits: LimitModel(style: .both, allowance: 300, length: .minutes(15)),
             clock: clock, random: random)
-        try provider.install(in: folder)
-        let config = try Config.load(path: folder.path + "/config.json", auth: AuthSchemes.builtIn)
+        let config = try provider.install(in: folder)
         let process = SimulatedProcess(provider: provider, clock: clock, random: random)
-        for path in provider.paths { for _ in 0..<150 { provider.add(to: path) } }
+        for path in provider.paths { provider.add(150, to: path) }
         let start = clock.now
         for tick in 0..<days * Self.ticksPerDay {
             // Cron starts a job a little late, and never equally so.

@@ -1,18 +1,11 @@
 import SocialSync
 import SocialSyncConfiguration
-import SocialSyncDescriptors
 import SocialSyncSupport
 import SocialSyncTestSupport
 
 /// One seeded life of a worker: runs that are bounded, throttled, failed and killed while the provider changes. Then
 /// the provider calms, and the database must match it.
 package final class History {
-    package struct Tally {
-        package var runs = 0, kills = 0, requests = 0, records = 0
-
-        package init() {}
-    }
-
     private let seed: Int
     private let random: SeededRandomness
     private let clock = VirtualClock()
@@ -20,40 +13,21 @@ package final class History {
     private let provider: ProviderModel
     private let process: SimulatedProcess
 
-    package init(seed: Int, log: @escaping (String) -> Void = { _ in }) throws {
+    package init(seed: Int, log: ((String) -> Void)? = nil) throws {
         let random = SeededRandomness(seed: seed)
-        (self.seed, self.random, folder) = (seed, random, try ScratchFolder(inMemory: true))
-        let all = [
-            [ListStyle(name: "posts", kind: .sinceTimeline, random: random)],
-            [ListStyle(name: "likes", kind: .keyedTimeline, random: random)],
-            [ListStyle(name: "shelf", kind: .collection, random: random)],
-            [
-                ListStyle(name: "lists", kind: .collection, random: random),
-                ListStyle(name: "members", kind: .collection, parent: "lists", random: random),
-            ],
-        ]
-        let chosen = random.number(in: 0...3)
-        let limits = LimitModel(
-            style: random.pick(LimitModel.Style.allCases), allowance: random.pick([1, 4, 12, 40]),
-            length: .seconds(random.pick([10, 60, 900])))
-        provider = ProviderModel(
-            accounts: random.chance(0.3) ? ["ada", "bo"] : ["ada"],
-            styles: all.indices.filter { $0 == chosen || random.chance(0.25) }.flatMap { all[$0] }, limits: limits,
-            clock: clock, random: random)
+        self.seed = seed
+        self.random = random
+        folder = try ScratchFolder(inMemory: true)
+        provider = ProviderModel(clock: clock, random: random)
         process = SimulatedProcess(provider: provider, clock: clock, random: random)
         process.log = log
-        for style in provider.styles { log("\(style)") }
+        for style in provider.styles { log?("\(style)") }
     }
 
     /// Throws what went wrong, with the seed.
     package func play(adding tally: inout Tally) throws(Failure) {
         do {
-            for path in provider.paths {
-                for _ in 0..<random.number(in: 0...14) {
-                    clock.advance(by: .seconds(random.pick([0, 60, 4000])))
-                    provider.add(to: path)
-                }
-            }
+            provider.fill(upTo: 14)
             try storm(&tally)
             try calm(&tally)
         } catch {
@@ -61,22 +35,12 @@ package final class History {
         }
     }
 
-    private func config() throws -> Config {
-        try Config.load(path: folder.path + "/config.json", auth: AuthSchemes.builtIn)
-    }
-
     private func storm(_ tally: inout Tally) throws {
-        try provider.install(in: folder, backfill: random.chance(0.2) ? random.number(in: 1...8) : nil)
-        let config = try config()
+        let config = try provider.install(in: folder, backfill: random.chance(0.2) ? random.number(in: 1...8) : nil)
         provider.faultRate = random.pick([0, 0.02, 0.06])
         for _ in 0..<random.number(in: 3...10) {
-            var options = SyncOptions()
-            (options.force, options.full) = (random.chance(0.2), random.chance(0.04))
-            options.maxRequests = random.chance(0.4) ? random.number(in: 1...6) : nil
-            options.maxWait = .seconds(random.pick([0, 90, 90]))
-            options.maxTime = .seconds(random.pick([2, 1800, 1800]))
-            try run(
-                config, options: options, killedAfter: random.chance(0.45) ? random.number(in: 0...45) : .max, &tally)
+            let rough = RoughRun(random: random)
+            try run(config, options: rough.options, killedAfter: rough.steps, &tally)
             clock.advance(by: .seconds(random.pick([1, 300, 300, 7200])))
             for _ in 0..<random.number(in: 0...5) { provider.changeSomething() }
         }
@@ -85,10 +49,8 @@ package final class History {
     /// With no faults and no bound, ordinary runs must find every record; a full one must also find every edit.
     private func calm(_ tally: inout Tally) throws {
         provider.faultRate = 0
-        try provider.install(in: folder)
-        let config = try config()
-        var options = SyncOptions()
-        (options.maxWait, options.maxTime) = (.hours(2), .days(5))
+        let config = try provider.install(in: folder)
+        var options = SyncOptions.patient
         // One run to finish any walk that was under way, and two whole walks to confirm a removal.
         for round in 1...3 {
             clock.advance(by: .days(8))
@@ -109,10 +71,9 @@ package final class History {
     private func run(_ config: Config, options: SyncOptions, killedAfter steps: Int = .max, _ tally: inout Tally) throws
         -> SyncReport?
     {
-        process.log("run \(options)")
+        process.log?("run \(options)")
         let report = try process.run(config, options: options, killedAfter: steps)
-        (tally.runs, tally.requests) = (tally.runs + 1, tally.requests + process.requests.count)
-        if report == nil { tally.kills += 1 }
+        tally.countRun(requests: process.requests.count, wasKilled: report == nil)
         if let violation = provider.limits.violations.first { throw Failure(violation) }
         if let stream = report?.streams.first(where: { $0.state == .needsLogin }) {
             throw Failure("\(stream.name) lost its grant: \(stream.error ?? "")")

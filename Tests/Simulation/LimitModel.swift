@@ -1,6 +1,7 @@
 import SocialSyncHTTP
 import SocialSyncJSON
 import SocialSyncSupport
+import SocialSyncTestSupport
 
 /// The modelled provider's rate limits, and its judgement of whether the worker should have known better.
 final class LimitModel {
@@ -23,10 +24,18 @@ final class LimitModel {
     private var arrivals: [Instant] = []
     /// What the last reply told. It counts as known once the worker has had a chance to store it.
     private var justTold: [Window] = []
-    private(set) var violations: [String] = []
+    var violations: [String] = []
 
     init(style: Style, allowance: Int, length: Duration) {
-        (self.style, self.allowance, self.length) = (style, allowance, length)
+        self.style = style
+        self.allowance = allowance
+        self.length = length
+    }
+
+    convenience init(random: SeededRandomness) {
+        self.init(
+            style: random.pick(Style.allCases), allowance: random.pick([1, 4, 12, 40]),
+            length: .seconds(random.pick([10, 60, 900])))
     }
 
     var descriptor: JSONValue {
@@ -60,7 +69,8 @@ final class LimitModel {
         }
         guard style != .none, style != .moving else { return ([:], isOver) }
         let fresh = Window(end: Instant(milliseconds: (now + length).epochSeconds * 1000))
-        let window = windows[owner(account)].flatMap { now < $0.end ? $0 : nil } ?? fresh
+        var window = windows[owner(account)] ?? fresh
+        if now >= window.end { window = fresh }
         windows[owner(account)] = window
         window.used += 1
         if window.used > allowance { judge(window, "on a spent budget") }

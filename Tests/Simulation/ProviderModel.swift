@@ -4,7 +4,17 @@ import SocialSyncSupport
 import SocialSyncTestSupport
 
 /// A provider with several accounts, OAuth 2 tokens that expire and rotate, and lists that change.
-final class ProviderModel {
+final class ProviderModel: SimulatedProvider {
+    struct Traits {
+        /// Its lists can play tricks, and no change is held back for being hard to notice.
+        var isHostile = false
+        /// Whether its descriptor has the keys that came after release 1.0.0.
+        var usesLaterKeys = false
+        /// In place of OAuth 2, each account has one token that never changes.
+        var hasFixedToken = false
+        var isBilled = false
+    }
+
     private struct Grant {
         var serial = 0
         var expiry = Instant.distantPast
@@ -15,6 +25,7 @@ final class ProviderModel {
     let accounts: [String]
     let styles: [ListStyle]
     let limits: LimitModel
+    let traits: Traits
     /// By path, such as `/ada/likes`.
     private(set) var lists: [String: ListModel] = [:]
     private var grants: [String: Grant] = [:]
@@ -24,38 +35,39 @@ final class ProviderModel {
     /// The chance of each sort of fault, and of a change between two requests.
     var faultRate = 0.0
 
-    init(accounts: [String], styles: [ListStyle], limits: LimitModel, clock: VirtualClock, random: SeededRandomness) {
-        (self.accounts, self.styles, self.limits, self.clock, self.random) = (accounts, styles, limits, clock, random)
+    init(
+        accounts: [String], styles: [ListStyle], limits: LimitModel, traits: Traits = Traits(), clock: VirtualClock,
+        random: SeededRandomness
+    ) {
+        self.accounts = accounts
+        self.styles = styles
+        self.limits = limits
+        self.traits = traits
+        self.clock = clock
+        self.random = random
         for account in accounts {
-            for style in styles where style.parent == nil { lists["/\(account)/\(style.name)"] = ListModel(style) }
+            for style in styles where style.parent == nil { lists["/\(account)/\(style.name)"] = newList(style) }
         }
+    }
+
+    /// Draws its accounts, streams and limits. `adjust` may change each stream's style.
+    convenience init(
+        traits: Traits = Traits(), clock: VirtualClock, random: SeededRandomness,
+        adjust: (ListStyle) -> ListStyle = { $0 }
+    ) {
+        let families = ListStyle.families(random: random)
+        let chosen = random.number(in: 0...families.count - 1)
+        let limits = LimitModel(random: random)
+        // Fixed tokens name no app, so nothing could tell a client that two of them share an app's budget.
+        let mayShare = !traits.hasFixedToken || limits.style != .perApp
+        let accounts = random.chance(0.3) && mayShare ? ["ada", "bo"] : ["ada"]
+        let styles = families.indices.filter { $0 == chosen || random.chance(0.25) }.flatMap { families[$0] }
+        self.init(
+            accounts: accounts, styles: styles.map(adjust), limits: limits, traits: traits, clock: clock, random: random
+        )
     }
 
     var paths: [String] { lists.keys.sorted() }
-
-    func install(in folder: ScratchFolder, backfill: Int? = nil) throws {
-        let me: JSONValue = ["type": "identity", "path": "/me", "shape": "user"]
-        let descriptor: JSONValue = [
-            "format": 1, "id": "model", "base_url": "http://127.0.0.1", "rate_limits": limits.descriptor,
-            "auth": [
-                ["type": "oauth2", "authorize_url": "http://127.0.0.1/ask", "token_url": "http://127.0.0.1/token"]
-            ],
-            "shapes": [
-                "user": ["kind": "person", "id": "$.id"],
-                "note": ["kind": "post", "id": "$.id", "text": "$.text", "created_at": "$.at"],
-                "thing": ["kind": "item", "type": "thing", "id": "$.id", "title": "$.text"],
-            ], "streams": .object([("me", me)] + styles.map { ($0.name, $0.descriptor) }),
-        ]
-        let entries = accounts.map { name -> (String, JSONValue) in
-            let secrets: JSONValue = [
-                "client_id": "app", "client_secret": "app-secret", "refresh_token": "refresh-\(name)-0",
-            ]
-            return (name, ["provider": "model", "secrets": secrets, "backfill": JSONValue(backfill)])
-        }
-        let config: JSONValue = ["http": ["retries": 2], "accounts": .object(entries)]
-        try folder.write(descriptor.text, to: "providers/model.json")
-        try folder.write(config.text, to: "config.json")
-    }
 
     func respond(to request: Request, job: Int) throws -> Response {
         if random.chance(faultRate * 3) { changeSomething() }
@@ -68,6 +80,10 @@ final class ProviderModel {
         return response
     }
 
+    private func newList(_ style: ListStyle) -> ListModel {
+        ListModel(style, tricks: traits.isHostile ? ListTricks(style: style, clock: clock, random: random) : nil)
+    }
+
     private func refresh(_ request: Request) -> Response {
         if random.chance(faultRate) { return Response(status: 503) }
         let parts = (request.form["refresh_token"] ?? "").split(separator: "-").map(String.init)
@@ -76,7 +92,8 @@ final class ProviderModel {
             return Response(json: #"{"error":"invalid_grant"}"#, status: 400)
         }
         var grant = grants[parts[1], default: Grant()]
-        (grant.serial, grant.expiry) = (grant.serial + 1, clock.now + .hours(2))
+        grant.serial += 1
+        grant.expiry = clock.now + .hours(2)
         grants[parts[1]] = grant
         let name = "\(parts[1])-\(grant.serial)"
         return Response(
@@ -94,10 +111,12 @@ final class ProviderModel {
     }
 
     private func answer(_ request: Request, account: String, serial: Int?) -> Response {
-        guard let grant = grants[account], grant.serial == serial, clock.now < grant.expiry else {
-            return Response(status: 401)
+        if !traits.hasFixedToken {
+            guard let grant = grants[account], grant.serial == serial, clock.now < grant.expiry else {
+                return Response(status: 401)
+            }
+            grants[account]?.oldestValid = grant.serial
         }
-        grants[account]?.oldestValid = grant.serial
         if random.chance(faultRate) {
             let seconds = random.pick([1, 20, 600, 3600])
             limits.ban(account, until: clock.now + .seconds(seconds))
@@ -108,13 +127,20 @@ final class ProviderModel {
             return random.chance(0.5)
                 ? Response(status: random.pick([500, 503, 403, 404])) : Response(json: random.pick(bodies))
         }
-        if request.url.path == "/me" { return Response(json: #"{"id":"\#(account)"}"#) }
+        if request.url.path == "/me" { return profile(of: account) }
         guard request.url.path.hasPrefix("/\(account)/"), let list = lists[request.url.path] else {
             return Response(status: 404)
         }
         return list.respond(
             to: request, shortPage: list.style.kind != .keyedTimeline && random.chance(faultRate),
             pretendingToBeEmpty: list.style.kind == .collection && list.mayMislead && random.chance(faultRate))
+    }
+
+    private func profile(of account: String) -> Response {
+        let counts = styles.filter(\.isCountedInProfile).map { style in
+            (style.name, JSONValue(lists["/\(account)/\(style.name)"]?.countInProfile))
+        }
+        return Response(json: JSONValue.object([("id", .string(account))] + counts).text)
     }
 }
 
@@ -130,7 +156,8 @@ extension ProviderModel {
         switch random.number(in: 0...11) {
         case 0: list.items[index].text += " edited"
         case 1, 2:
-            if !style.hidesShifts || (style.kind == .collection && list.mayMislead) { delete(at: index, from: path) }
+            let mayShift = traits.isHostile || (style.kind == .collection && list.mayMislead)
+            if !style.hidesShifts || mayShift { delete(at: index, from: path) }
         case 3: list.cursorEpoch += 1
         case 4: grants[random.pick(accounts)]?.expiry = .distantPast
         case 5 where style.kind == .sinceTimeline && style.paging != .offset: list.pinned = list.items[index]
@@ -139,6 +166,7 @@ extension ProviderModel {
             // A whole page of records that have only moved up would look like the covered part of the timeline.
             list.moves += 1
             var item = list.items.remove(at: index)
+            list.tricks?.ledger.noteMiss(of: [item], isShownByFigure: style.hasFigure)
             item.rank = nextRank()
             list.insert(item)
         case 6 where style.kind == .collection && !styles.contains { $0.parent == style.name }:
@@ -153,9 +181,25 @@ extension ProviderModel {
             let isInOverlap =
                 style.marksAreTimes
                 ? clock.now - item.time < .seconds(ListStyle.overlapSeconds) : followers <= ListStyle.overlapRecords
-            if isInOverlap { list.insert(item) }
-        default: for _ in 0..<random.pick([1, 1, 2, 7]) { add(to: path) }
+            guard isInOverlap else { return }
+            list.insert(item)
+            list.tricks?.noteLateArrival(of: item)
+        default: add(random.pick([1, 1, 2, 7]), to: path)
         }
+    }
+
+    /// Gives each list a past, in which some records share a second.
+    func fill(upTo most: Int) {
+        for path in paths {
+            for _ in 0..<random.number(in: 0...most) {
+                clock.advance(by: .seconds(random.pick([0, 60, 4000])))
+                add(to: path)
+            }
+        }
+    }
+
+    func add(_ count: Int, to path: String) {
+        for _ in 0..<count { add(to: path) }
     }
 
     func add(to path: String) {
@@ -167,8 +211,8 @@ extension ProviderModel {
         list.late?.followers += 1
         for style in children {
             let childPath = childPath(style, of: item, in: path)
-            lists[childPath] = ListModel(style)
-            for _ in 0..<random.number(in: 0...5) { add(to: childPath) }
+            lists[childPath] = newList(style)
+            add(random.number(in: 0...5), to: childPath)
         }
     }
 
@@ -176,6 +220,7 @@ extension ProviderModel {
         guard let list = lists[path] else { return }
         let item = list.items.remove(at: index)
         list.deleted.append(item)
+        list.tricks?.noteDeletion(above: list.items[index...])
         if list.pinned?.id == item.id { list.pinned = nil }
         for style in styles where style.parent == list.style.name { lists[childPath(style, of: item, in: path)] = nil }
     }
@@ -190,7 +235,7 @@ extension ProviderModel {
     }
 
     /// Ids are past 2^53. Only in a timeline with `since` do they rise with time.
-    private func newItem(for style: ListStyle) -> ListModel.Item {
+    func newItem(for style: ListStyle) -> ListModel.Item {
         let rank = nextRank()
         let id = (1 << 53) + (style.kind == .sinceTimeline ? rank : random.number(in: 1...1000) * 1_000_000 + rank)
         return ListModel.Item(

@@ -5,11 +5,17 @@ import SocialSyncHTTP
 import SocialSyncSupport
 import SocialSyncTestSupport
 
+/// What a simulated process talks to.
+protocol SimulatedProvider {
+    var limits: LimitModel { get }
+    func respond(to request: Request, job: Int) throws -> Response
+}
+
 /// One run of the real engine, whose jobs end in a seeded order and which may die at any step: before a request
 /// arrives, before its reply does, or before any commit. Everything happens on the calling thread.
 final class SimulatedProcess: Workers, Transport, @unchecked Sendable {
-    private let provider: ProviderModel
-    private let clock: VirtualClock
+    private let provider: any SimulatedProvider
+    private let clock: any WallClock
     private let random: SeededRandomness
     private var pending: [(number: Int, job: @Sendable () -> Void)] = []
     private var runningJob: Int?
@@ -17,17 +23,20 @@ final class SimulatedProcess: Workers, Transport, @unchecked Sendable {
     private var stepsLeft = Int.max
     private var engine: Engine?
     private(set) var requests: [Request] = []
-    var log: (String) -> Void = { _ in }
+    var log: ((String) -> Void)?
 
     private var isDead: Bool { stepsLeft < 0 }
 
-    init(provider: ProviderModel, clock: VirtualClock, random: SeededRandomness) {
-        (self.provider, self.clock, self.random) = (provider, clock, random)
+    init(provider: any SimulatedProvider, clock: any WallClock, random: SeededRandomness) {
+        self.provider = provider
+        self.clock = clock
+        self.random = random
     }
 
     /// Nil if it was killed.
     func run(_ config: Config, options: SyncOptions, killedAfter steps: Int = .max) throws -> SyncReport? {
-        (stepsLeft, requests) = (steps, [])
+        stepsLeft = steps
+        requests = []
         let engine = Engine(
             config: config,
             environment: Engine.Environment(transport: self, clock: clock, randomness: random, workers: self))
@@ -57,17 +66,23 @@ final class SimulatedProcess: Workers, Transport, @unchecked Sendable {
 
     func send(_ request: Request, timeout: Duration) throws(TransportError) -> Response {
         guard step() else { throw TransportError(.permanent, "killed") }
-        clock.advance(by: .milliseconds(random.number(in: 1...30)))
+        clock.sleep(for: .milliseconds(random.number(in: 1...30)))
         requests.append(request)
         let result = Result { try provider.respond(to: request, job: runningJob ?? 0) }
-        log(
-            "\(clock.now) \(request.url) -> \(result.map { "\($0.status) \($0.headers.fields) \(String(utf8: $0.body))" })"
-        )
+        log?("\(clock.now) \(request.url) -> \(Self.describe(result))")
         guard step() else { throw TransportError(.permanent, "killed") }
         do {
             return try result.get()
         } catch {
             throw TransportError(.network, "\(error)")
+        }
+    }
+
+    private static func describe(_ result: Result<Response, any Error>) -> String {
+        switch result {
+        case .success(let reply):
+            "\(reply.status) \(reply.headers.fields) \(String(decoding: reply.body, as: UTF8.self))"
+        case .failure(let error): "no reply: \(error)"
         }
     }
 
@@ -79,7 +94,7 @@ final class SimulatedProcess: Workers, Transport, @unchecked Sendable {
 
     private func step() -> Bool {
         if stepsLeft == 0 {
-            log("killed")
+            log?("killed")
             provider.limits.replyWasLost()
             engine?.stop()
         }
