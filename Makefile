@@ -1,7 +1,8 @@
 HISTORIES ?= 10000
 KILLS ?= 200
 
-.PHONY: build demo test lint interop simulate plant-faults stress fuzz bench install dist check-packaging deps clean
+.PHONY: build demo test lint interop simulate plant-faults stress fuzz bench install dist check-size \
+	check-packaging deps clean
 
 build: deps ## .build/release/socialsync, with the Swift runtime linked in
 	@scripts/build-release
@@ -10,10 +11,11 @@ demo: build ## sync three invented accounts from the built-in sandbox
 	.build/release/socialsync demo
 
 test: deps
-	swift test
+	swift test $(SWIFT_FLAGS)
 
 lint:
 	swift format lint --strict --recursive Sources Tests Package.swift
+	scripts/check-imports
 
 interop: deps ## the binary against third-party servers on loopback
 	scripts/interop
@@ -42,8 +44,11 @@ install: deps ## into PREFIX/bin; PREFIX is /usr/local unless set
 dist: deps ## a tarball in dist/
 	scripts/dist
 
+check-size: build ## the stripped program is under 30 MB
+	scripts/check-size .build/release/socialsync
+
 check-packaging: deps ## the tarball, an install from a clone, and the library as a dependency
-	scripts/check-packaging
+	scripts/check-packaging $(PACKAGING_FLAGS)
 
 deps:
 	@scripts/dependencies

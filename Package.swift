@@ -93,7 +93,11 @@ let tests: [Target] = [
 // The fuzzer links only with libFuzzer, so it is left out of ordinary builds.
 let fuzzer: [Target] =
     Context.environment["SOCIALSYNC_FUZZ"] == nil
-    ? [] : [.executableTarget(name: "Fuzzer", dependencies: dependencies(["FuzzChecks"]), path: "Tests/Fuzzer")]
+    ? []
+    : [
+        .executableTarget(
+            name: module("Fuzzer"), dependencies: dependencies(["FuzzChecks", "Support"]), path: "Tests/Fuzzer")
+    ]
 
 let package = Package(
     name: "socialsync",

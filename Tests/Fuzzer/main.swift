@@ -1,4 +1,4 @@
-// Usage: SOCIALSYNC_FUZZ=TARGET Fuzzer [LIBFUZZER-OPTION...] [CORPUS | INPUT...]
+// Usage: SOCIALSYNC_FUZZ=TARGET SocialSyncFuzzer [LIBFUZZER-OPTION...] [CORPUS | INPUT...]
 import SocialSyncFuzzChecks
 import SocialSyncSupport
 
