@@ -25,11 +25,13 @@ package final class Catalog {
     private let auth: any AuthReading
     private var loaded: [String: Result<Descriptor, InvalidFile>] = [:]
 
-    /// `chosen` replaces any other of its id.
-    package init(folders: [String], auth: any AuthReading, preferring chosen: Listing? = nil) {
+    /// `chosen` replaces any other of its id. The files at `skipped` count as absent.
+    package init(
+        folders: [String], auth: any AuthReading, preferring chosen: Listing? = nil, skipping skipped: [String] = []
+    ) {
         let own = folders.flatMap { folder in
             Files.names(in: folder).filter { $0.lowercased().hasSuffix(".json") && !$0.hasPrefix(".") }
-                .map { Self.listing(path: "\(folder)/\($0)") }
+                .map { "\(folder)/\($0)" }.filter { !skipped.contains($0) }.map(Self.listing)
         }
         let builtIn = EmbeddedFile.providers.map { file in
             Listing(id: Paths.droppingExtension(file.name), path: nil) { file.text.bytes }

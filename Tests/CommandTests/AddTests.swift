@@ -21,6 +21,22 @@ import Testing
         return JSONValue(try #require(config["accounts"]?[name])).text
     }
 
+    /// Each waits at its prompt, so that all go on to edit the config together. Some name it by a link.
+    @Test func accountsAddedAtOnceAreAllKeptAndANameGoesToOnlyOne() throws {
+        try folder.write(#"{"accounts": {}}"#, to: "config.json")
+        try folder.shell("ln -s config.json link.json")
+        let names = (0..<10).map { "n\($0)" }
+        let adds = try (names + ["n0"]).enumerated().map { index, name in
+            let config = index.isMultiple(of: 2) ? "config.json" : "link.json"
+            return try Binary(["add", "recurse", "--auth", "token", "--name", name, "--config", config], in: folder)
+        }
+        for add in adds { _ = try add.line(startingWith: "Paste each secret", inErrors: true) }
+        for add in adds { add.type("sesame\n") }
+        #expect(try adds.map { try $0.finish().status }.sorted() == names.map { _ in 0 } + [2])
+        let accounts = try JSONNode(parsing: folder.read("config.json").bytes)["accounts"]
+        #expect(accounts?.members.map(\.name).sorted() == names)
+    }
+
     @Test func aFirstAccountMakesAPrivateConfigAndTellsWhatItCosts() throws {
         let outcome = try add("Twitter", input: "key\r\n  hush-hush \n90d\n")
         #expect(outcome.status == 0)

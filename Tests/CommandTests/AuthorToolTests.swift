@@ -99,6 +99,21 @@ import Testing
         #expect(outcome.status == 1 && outcome.errors.contains(says), "\(outcome.errors)")
     }
 
+    @Test(arguments: ["> providers/gitea.json", "| cat > providers/gitea.json", "> providers/copy.json"])
+    func aDescriptorCanBeCopiedStraightIntoTheOwnFolder(redirection: String) throws {
+        let name = try #require(redirection.split(separator: " ").last.map(String.init))
+        try folder.write("", to: name)
+        #expect(try folder.shell(#""$0" providers show gitea "# + redirection, Binary.path) == "")
+        #expect(try folder.read(name).bytes == Files.read(projectRoot + "/providers/gitea.json"))
+    }
+
+    @Test func anEmptyDescriptorThatHidesNoOtherIsAnError() throws {
+        try folder.write("", to: "providers/mine.json")
+        let outcome = try run("show mine")
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.contains("providers/mine.json is empty"))
+    }
+
     @Test func anAccountFetchesOnePageByTheFileGivenAndStoresNothing() throws {
         let twitter = Controlled(TwitterStandIn(clock: SystemClock()))
         let server = try twitter.serve()

@@ -1,4 +1,5 @@
 import SocialSyncJSON
+import SocialSyncStore
 import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
@@ -35,6 +36,37 @@ import Testing
         #expect(printed.contains("Cannot write"))
         #expect(try archive.folder.read("out/a.json") == "old")
         #expect(Files.names(in: archive.folder.path + "/out") == ["a.json"])
+    }
+
+    @Test(arguments: [
+        ("export timeline", "INT", "", 130), ("export timeline", "TERM", "", 143), ("export timeline", "HUP", "", 129),
+        ("report", "INT", "", 130), ("export timeline", "HUP TERM", "nohup", 143),
+    ])
+    func aSignalLeavesTheOldFileAndNoDraft(command: String, signals: String, launcher: String, status: Int) throws {
+        // A view that never yields a row holds the command between starting its draft and finishing it.
+        let database = try Database(path: archive.folder.path + "/social.db", isReadOnly: false)
+        try database.execute(
+            script:
+                """
+                CREATE TABLE kept AS SELECT * FROM timeline;
+                DROP VIEW timeline;
+                CREATE VIEW timeline AS SELECT * FROM kept
+                WHERE (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n) > 0
+                """)
+        try archive.folder.write("old", to: "out/a")
+        let script = """
+            exec 2>/dev/null
+            env --default-signal $3 "$0" $1 --output out/a &
+            until [ "$(ls out | wc -l)" = 2 ]; do kill -0 $! || exit; done
+            for signal in $2; do kill -s $signal $!; done
+            wait $!
+            echo $?
+            """
+        // A test's thread blocks signals, and a shell that inherits a blocked SIGCHLD would wait for ever.
+        let unblocked = #"exec env --default-signal sh -c "$0" "$@""#
+        #expect(try archive.folder.shell(unblocked, script, Binary.path, command, signals, launcher) == "\(status)\n")
+        #expect(Files.names(in: archive.folder.path + "/out") == ["a"])
+        #expect(try archive.folder.read("out/a") == "old")
     }
 
     @Test func anAccountIsKnownFromTheConfigOrTheDatabase() throws {

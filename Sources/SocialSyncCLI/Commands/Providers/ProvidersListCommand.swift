@@ -7,17 +7,6 @@ extension Command {
         name: "providers list", summary: "list the providers, built in and your own",
         details: "The first auth scheme is the default. A stream in brackets runs only if an account lists it.",
         examples: ["providers list", "providers list --json"], run: runList)
-
-    static let providersShow = Command(
-        name: "providers show", summary: "print a provider's descriptor", usage: "ID", argumentCount: 1...1,
-        details: "A copy in the folder 'providers' beside the config replaces the built-in one.",
-        examples: ["providers show example > draft.json"]
-    ) { invocation in
-        let source = try ConfigFile(invocation).catalog().requiredListing(invocation.arguments[0]).source()
-        // A descriptor of the user's own may have comments.
-        try Console.write(invocation.has(.json) ? JSONValue(source.root().node).text + "\n" : String(utf8: source.text))
-        return 0
-    }
 }
 
 private func runList(_ invocation: Invocation) throws -> Int32 {

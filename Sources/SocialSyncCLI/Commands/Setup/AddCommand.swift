@@ -37,9 +37,7 @@ private func runAdd(_ invocation: Invocation) throws -> Int32 {
     interview.introduce(draft)
     let unset = interview.askForSecrets(&draft)
     try interview.askForBackfill(&draft)
-    let bytes = try draft.merged(into: path)
-    try Files.createFolder(Paths.folder(of: path))
-    try Files.write(bytes, to: path)
+    try ConfigLock.holding(path) { try Files.write(draft.merged(into: path), to: path) }
 
     let holdsSecret = draft.secrets.contains { if case .string = $0.value { true } else { false } }
     if holdsSecret, let mode = Files.permissions(path), mode & 0o044 != 0 {

@@ -15,11 +15,9 @@ struct DemoFolder {
 
     /// Empties it of the last demo, and writes a config for these accounts.
     func prepare(_ accounts: [(account: DemoAccount, origin: String)]) throws {
-        if let name = (["config.json"] + Self.dataFiles).first(where: { Files.exists("\(path)/\($0)") }),
-            !holdsOnly(accounts.map(\.account.name))
-        {
-            throw Failure("\(path)/\(name) is not the demo's own, so it is left alone. Give another folder with --dir.")
-        }
+        let names = accounts.map(\.account.name)
+        // Someone else's folder does not get even a lock file.
+        try refuseForeignFiles(accounts: names)
         let members = accounts.map { account, origin -> (String, JSONValue) in
             let settings: JSONValue = [
                 "provider": .string(account.provider), "origin": .string(origin),
@@ -29,9 +27,17 @@ struct DemoFolder {
             return (account.name, settings)
         }
         let config: JSONValue = ["description": .string(Self.mark), "provider_dirs": [], "accounts": .object(members)]
-        try Files.createFolder(path)
-        try Files.write((config.indented + "\n").bytes, to: configPath)
-        for name in Self.dataFiles { Files.remove("\(path)/\(name)") }
+        try ConfigLock.holding(configPath) {
+            try refuseForeignFiles(accounts: names)
+            try Files.write((config.indented + "\n").bytes, to: configPath)
+            for name in Self.dataFiles { Files.remove("\(path)/\(name)") }
+        }
+    }
+
+    private func refuseForeignFiles(accounts: [String]) throws(Failure) {
+        let found = (["config.json"] + Self.dataFiles).first { Files.exists("\(path)/\($0)") }
+        guard let found, !holdsOnly(accounts) else { return }
+        throw Failure("\(path)/\(found) is not the demo's own, so it is left alone. Give another folder with --dir.")
     }
 
     /// Someone may have added a real account to the demo's config since, or pointed a real config at its database.
