@@ -25,6 +25,32 @@ import Testing
         #expect(server.paths.value == ["/books", "/books?page=2", "/films"])
     }
 
+    @Test(arguments: [(Duration.hours(1), ["/books", "/books?page=2", "/films"]), (.zero, ["/books", "/films"])])
+    func aReloadCutsAPassShortOnlyAfterItsGrace(grace: Duration, paths: [String]) throws {
+        let server = try ShelfServer()
+        server.stalls.value = true
+        try serve(server, grace: grace) { service in
+            try server.awaitRequest()
+            try server.folder.write(Shelves.config(origin: server.origin, streams: #"["films"]"#), to: "config.json")
+            service.reload()
+            server.release()
+            for _ in paths.dropFirst() { try server.awaitRequest() }
+        }
+        #expect(server.paths.value == paths)
+    }
+
+    @Test func reloadsSendNothingWhileAStreamBacksOff() throws {
+        let server = try ShelfServer()
+        server.status.value = 503
+        let config = try server.folder.read("config.json").replacing(#""retries": 0"#, with: #""backoff": "50s""#)
+        try server.folder.write(config, to: "config.json")
+        try serve(server, grace: .hours(1)) { service in
+            try server.awaitRequest()
+            for _ in 1...200 { service.reload() }
+        }
+        #expect(server.paths.value == ["/books"])
+    }
+
     @Test func itWakesWhenAStreamFallsDue() throws {
         let server = try ShelfServer(streams: #"[{"name": "films", "every": "1s"}]"#)
         let service = try Binary(["run"], in: server.folder)
@@ -90,6 +116,24 @@ import Testing
         var alarm = Alarm(now: start)
         let left = alarm.timeLeft(at: start + .seconds(jump), stamps: []) { start + .hours(1) }
         #expect(left == secondsLeft.map(Duration.seconds))
+    }
+
+    /// Runs a service in this process while `body` does, and then stops it.
+    private func serve(_ server: ShelfServer, grace: Duration, during body: (Service) throws -> Void) throws {
+        let words = ["run", "--quiet", "--config", server.folder.path + "/config.json"]
+        let service = try Service(Invocation(words, commands: Program.commands), graceOnReload: grace)
+        let failure = Shared<String?>(nil)
+        let ended = DispatchSemaphore(value: 0)
+        Thread.detachNewThread {
+            do { try service.serve() } catch { failure.value = "\(error)" }
+            ended.signal()
+        }
+        defer {
+            service.stop(on: .terminate)
+            #expect(ended.wait(timeout: .now() + 120) == .success)
+            #expect(failure.value == nil)
+        }
+        try body(service)
     }
 
     private func pacing(after harness: Harness) throws -> Pacing {

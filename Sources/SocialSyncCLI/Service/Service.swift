@@ -8,6 +8,13 @@ import Synchronization
 
 /// The loop of `run`. Signals reach it on another thread.
 final class Service: Sendable {
+    private struct State {
+        /// Of the latest config. A stopped engine stays stopped, so a new config gets a new one.
+        var engine: Engine
+        /// The pass in progress, whose engine is an older one after a reload.
+        var pass: (engine: Engine, start: DispatchTime)?
+    }
+
     /// A timer does not count a suspend or follow the clock, and a login sends no signal. So the service wakes this
     /// often, for one look at the clock and at the database's files.
     private static let nap = Duration.seconds(10)
@@ -19,27 +26,30 @@ final class Service: Sendable {
     private let options: SyncOptions
     private let output: SyncOutput
     private let clock = SystemClock()
-    /// A stopped engine stays stopped, so a new config gets a new one.
-    private let engine: Mutex<Engine>
-    private let isSyncing = Atomic(false)
+    private let graceOnReload: Duration
+    private let state: Mutex<State>
     private let news = DispatchSemaphore(value: 0)
 
-    init(_ invocation: Invocation) throws {
+    /// A pass keeps its retries' back-off in memory, so the pass after one that was cut short asks again at once. If every
+    /// reload did that, a run of them would flood a provider that is down. So a reload stops a pass only once that pass
+    /// is `graceOnReload` old.
+    init(_ invocation: Invocation, graceOnReload: Duration = .minutes(1)) throws {
+        self.graceOnReload = graceOnReload
         options = try SyncOptions(invocation)
         loader = try ConfigLoader(invocation)
         isQuiet = invocation.has(.quiet)
         printsJSON = invocation.has(.json)
         output = SyncOutput(invocation, options: options)
-        engine = Mutex(Engine(config: try loader.load(), observer: output.observe))
+        state = Mutex(State(engine: Engine(config: try loader.load(), observer: output.observe)))
     }
 
     /// Returns once stopped. What may pass by itself, such as a full disk, is told and tried again.
     func serve() throws {
         var isFirstPass = true
         var lastError = ""
-        while let engine = engine.withLock({ $0.isStopping ? nil : $0 }) {
+        while let engine = beginPass() {
             do {
-                let pacing = try pass(engine, repeatsErrors: isFirstPass)
+                let pacing = try finishPass(engine, repeatsErrors: isFirstPass)
                 isFirstPass = false
                 lastError = ""
                 try sleep(engine) { try pacing.nextPass(only: options.only) }
@@ -53,13 +63,15 @@ final class Service: Sendable {
     }
 
     func reload() {
-        guard !engine.withLock({ $0.isStopping }) else { return }
+        guard !state.withLock({ $0.engine.isStopping }) else { return }
         do {
             let config = try loader.load()
             _ = try Selection(options.only, in: config)
-            engine.withLock { engine in
-                engine.stop()
-                engine = Engine(config: config, observer: output.observe)
+            state.withLock { state in
+                if let pass = state.pass, pass.engine === state.engine {
+                    stopAfterGrace(pass.engine, since: pass.start)
+                }
+                state.engine = Engine(config: config, observer: output.observe)
             }
             if !isQuiet { output.note("Read \(config.path) again.") }
             news.signal()
@@ -70,15 +82,32 @@ final class Service: Sendable {
     }
 
     func stop(on signal: SignalWatch.Signal) {
-        let engine = engine.withLock { $0 }
-        if isSyncing.load(ordering: .relaxed) { engine.stop(on: signal, telling: output) } else { engine.stop() }
+        state.withLock { state in
+            guard let pass = state.pass else { return state.engine.stop() }
+            state.engine.stop(on: signal, telling: output)
+            pass.engine.stop()
+        }
         news.signal()
     }
 
-    private func pass(_ engine: Engine, repeatsErrors: Bool) throws -> Pacing {
-        isSyncing.store(true, ordering: .relaxed)
+    private func stopAfterGrace(_ engine: Engine, since start: DispatchTime) {
+        let deadline = start + .milliseconds(graceOnReload.milliseconds)
+        guard deadline > .now() else { return engine.stop() }
+        DispatchQueue.global().asyncAfter(deadline: deadline) { engine.stop() }
+    }
+
+    /// Nil once the service is stopping.
+    private func beginPass() -> Engine? {
+        state.withLock { state in
+            guard !state.engine.isStopping else { return nil }
+            state.pass = (state.engine, .now())
+            return state.engine
+        }
+    }
+
+    private func finishPass(_ engine: Engine, repeatsErrors: Bool) throws -> Pacing {
         defer {
-            isSyncing.store(false, ordering: .relaxed)
+            state.withLock { $0.pass = nil }
             output.endProgress()
         }
         let start = clock.now
@@ -89,11 +118,11 @@ final class Service: Sendable {
         return pacing
     }
 
-    /// `wakeTime` is asked again whenever the database has changed.
+    /// A stop or a reload ends it. `wakeTime` is asked again whenever the database has changed.
     private func sleep(_ engine: Engine, until wakeTime: () throws -> Instant?) throws {
         let database = Files.resolvingLinks(engine.config.database)
         var alarm = Alarm(now: clock.now)
-        while !engine.isStopping {
+        while !engine.isStopping, state.withLock({ $0.engine === engine }) {
             let stamps = [database, database + "-wal"].map(Files.stamp)
             guard let rest = try alarm.timeLeft(at: clock.now, stamps: stamps, wakeTime: wakeTime) else { return }
             _ = news.wait(timeout: .now() + .milliseconds(min(rest, Self.nap).milliseconds))
