@@ -51,6 +51,36 @@ import Testing
         let list = try PropertyListSerialization.propertyList(from: Data(text.utf8), format: nil) as? [String: Any]
         #expect(list?["ProgramArguments"] as? [String] == ["/s", "sync", "--config", Self.awkward])
         #expect(list?["StartInterval"] as? Int == 3600)
+        #expect(list?["RunAtLoad"] as? Bool == true)
+        #expect(list?["StandardErrorPath"] as? String == CurrentProcess.home + "/Library/Logs/socialsync.log")
+    }
+
+    @Test(arguments: [
+        ("5m", "OnUnitActiveSec=5min"), ("90m", "OnUnitActiveSec=90min"), ("1h", "OnCalendar=0/1:00"),
+        ("6h", "OnCalendar=0/6:00"), ("1d", "OnCalendar=daily"),
+    ])
+    func aLongStepFollowsTheCalendarWhichCountsASuspend(every: String, line: String) throws {
+        let timer = try SyncTimer(program: "/s", config: "/c", shard: nil, every: #require(Duration(parsing: every)))
+        let lines = try #require(timer.files(for: .systemd).last).text.split(separator: "\n")
+        #expect(lines.filter { $0.hasPrefix("On") } == ["OnActiveSec=10s", line[...]])
+    }
+
+    /// `bin/socialsync` and `current` are the links that a package manager would keep across an upgrade.
+    @Test(arguments: [
+        (#""$PWD/bin/socialsync""#, "bin/socialsync"), ("./bin/socialsync", "bin/socialsync"),
+        ("PATH=$PWD/bin socialsync", "bin/socialsync"), ("current/socialsync", "current/socialsync"),
+        ("cd current; ./socialsync", "current/socialsync"), ("cd 1.0; ../bin/socialsync", "bin/socialsync"),
+    ])
+    func theTimerNamesTheLinkThatTheProgramWasStartedBy(start: String, expected: String) throws {
+        let folder = try Shelves.harness().folder
+        try folder.shell(
+            #"mkdir bin 1.0; ln -s "$0" 1.0/socialsync; ln -s 1.0 current; ln -s ../1.0/socialsync bin/"#, Binary.path)
+        #expect(try folder.shell(start + " schedule cron").hasPrefix("*/5 * * * * \(folder.path)/\(expected) sync "))
+    }
+
+    @Test func aFalseProgramNameIsNotBelieved() throws {
+        let line = try Shelves.harness().folder.shell(#"bash -c 'exec -a ls "$0" schedule cron' "$0""#, Binary.path)
+        #expect(line.hasPrefix("*/5 * * * * \(Files.resolvingLinks(Binary.path).quotedForCron) sync "))
     }
 
     @Test func eachShardGetsUnitsOfItsOwn() throws {

@@ -1,6 +1,11 @@
 import SocialSyncConfiguration
-import SocialSyncDescriptors
 import SocialSyncSupport
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// A timer that runs `sync`, in the words of each service manager.
 struct SyncTimer {
@@ -24,11 +29,11 @@ struct SyncTimer {
         }
     }
 
-    func files(for manager: Manager) throws(Failure) -> [File] {
+    func files(for manager: Manager) throws -> [File] {
         switch manager {
         case .cron: [("\(name).cron", "\(try cronTimes()) \(words.map(\.quotedForCron).joined(separator: " "))\n")]
         case .systemd: [("\(name).service", systemdService), ("\(name).timer", systemdTimer)]
-        case .launchd: [("local.\(name).plist", propertyList)]
+        case .launchd: [("local.\(name).plist", try propertyList())]
         }
     }
 
@@ -52,7 +57,7 @@ struct SyncTimer {
         case ..<60 where 60 % minutes == 0: return "*/\(minutes) * * * *"
         case 60: return "0 * * * *"
         case 1440: return "0 0 * * *"
-        case _ where minutes % 60 == 0 && 1440 % minutes == 0: return "0 */\(minutes / 60) * * *"
+        case _ where evenHours != nil: return "0 */\(minutes / 60) * * *"
         default: throw Failure("For cron, --every must divide an hour or a day evenly, such as 5m, 20m or 6h.")
         }
     }
@@ -79,7 +84,7 @@ struct SyncTimer {
 
         [Timer]
         OnActiveSec=10s
-        OnUnitActiveSec=\(minutes)min
+        \(systemdRepetition)
         AccuracySec=5s
 
         [Install]
@@ -88,28 +93,40 @@ struct SyncTimer {
         """
     }
 
-    private var propertyList: String {
-        let strings = words.map {
-            "    <string>\($0.replacing(scalars: ["&": "&amp;", "<": "&lt;", ">": "&gt;"]))</string>"
-        }
-        return """
-            <?xml version="1.0" encoding="UTF-8"?>
-            <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
-            <plist version="1.0">
-            <dict>
-              <key>Label</key>
-              <string>local.\(name)</string>
-              <key>ProgramArguments</key>
-              <array>
-            \(strings.joined(separator: "\n"))
-              </array>
-              <key>StartInterval</key>
-              <integer>\(minutes * 60)</integer>
-              <key>RunAtLoad</key>
-              <true/>
-            </dict>
-            </plist>
-
-            """
+    /// `OnUnitActiveSec` does not count a suspend, so on a laptop `1d` could take a week. The calendar does count it,
+    /// but can say only steps that divide a day. Below an hour the delay is too short to matter.
+    private var systemdRepetition: String {
+        guard let hours = evenHours else { return "OnUnitActiveSec=\(minutes)min" }
+        return hours == 24 ? "OnCalendar=daily" : "OnCalendar=0/\(hours):00"
     }
+
+    /// The step, if it is whole hours that divide a day.
+    private var evenHours: Int? { minutes % 60 == 0 && 1440 % minutes == 0 ? minutes / 60 : nil }
+
+    private func propertyList() throws -> String {
+        let agent = LaunchAgent(
+            label: "local.\(name)", arguments: words, seconds: minutes * 60,
+            errorLog: Paths.absolute("~/Library/Logs/\(name).log"))
+        let encoder = PropertyListEncoder()
+        encoder.outputFormat = .xml
+        return String(utf8: try encoder.encode(agent))
+    }
+}
+
+/// The keys of launchd.plist(5).
+private struct LaunchAgent: Encodable {
+    enum CodingKeys: String, CodingKey {
+        case label = "Label"
+        case arguments = "ProgramArguments"
+        case seconds = "StartInterval"
+        case runsAtLoad = "RunAtLoad"
+        case errorLog = "StandardErrorPath"
+    }
+
+    let label: String
+    let arguments: [String]
+    let seconds: Int
+    let runsAtLoad = true
+    /// Cron mails errors and systemd keeps them in its journal, but launchd drops them unless it is given a file.
+    let errorLog: String
 }

@@ -25,6 +25,23 @@ package enum CurrentProcess {
         return Files.resolvingLinks(Subprocess.find(name) ?? name)
     }
 
+    /// The absolute path by which the program was started, with its links left in. A package manager keeps such a link
+    /// across upgrades, while the file that it leads to goes away with its version.
+    package static var executableAsInvoked: String {
+        guard let invoked = CommandLine.arguments.first.flatMap(Subprocess.find) else { return executable }
+        // $PWD has the links that the working folder was reached by. It and the first argument may both be untrue.
+        let folders = [variable("PWD"), Files.resolvingLinks(".")].compactMap(\.self)
+        let paths = folders.map { Paths.absolute(invoked, from: $0) }.map(withoutDetour)
+        return paths.first { Files.isSame($0, as: executable) } ?? executable
+    }
+
+    /// A path through `..` works only while the folder before it exists, so that much of it is resolved.
+    private static func withoutDetour(_ path: String) -> String {
+        guard let last = path.ranges(of: "/../").last else { return path }
+        let folder = Files.resolvingLinks(String(path[..<last.upperBound]))
+        return Paths.absolute(String(path[last.upperBound...]), from: folder)
+    }
+
     /// Why this process could not open a connection now, if it is short of descriptors or threads. A library that meets
     /// such a limit may report only that it could not connect.
     package static var shortage: SystemError? {

@@ -20,7 +20,7 @@ private func runSchedule(_ invocation: Invocation) throws -> Int32 {
     let manager: SyncTimer.Manager = try invocation.argument(naming: "timer")
     let config = try ConfigLoader(invocation).load()
     let timer = try SyncTimer(
-        program: CurrentProcess.executable, config: config.path, shard: config.shard,
+        program: CurrentProcess.executableAsInvoked, config: config.path, shard: config.shard,
         every: invocation.duration(every) ?? .minutes(5))
     let files = try timer.files(for: manager)
     let folder = invocation.value(folder).map { Paths.absolute($0) }
