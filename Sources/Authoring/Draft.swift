@@ -19,7 +19,8 @@ package struct Draft {
         let kind = shape.kind
         let type = Self.streamType(of: sample, shape: shape)
         let segment = address.map { String($0.path.split(separator: "/").last?.prefix { $0 != "." } ?? "") }
-        stream = type == "identity" ? "me" : segment.flatMap { $0.isValidName ? $0 : nil } ?? kind.table
+        let listName = segment.flatMap { $0.isValidName ? $0 : nil } ?? kind.table
+        stream = type == "identity" ? "me" : listName
 
         let paging = sample.paging
         let shapeNote =
@@ -42,6 +43,7 @@ package struct Draft {
             shapes.append(
                 ("person", .object([("description", "\(mark): an author."), ("kind", "person")] + author.fields)))
         }
+        let entry: JSONValue = shape.addedAt.map { ["added_at": $0] } ?? .null
         let definition: JSONValue = [
             "description": .string((hasRoom ? "" : shapeNote + " ") + streamNote.replacing("\"", with: "'")),
             "type": .string(type),
@@ -49,7 +51,7 @@ package struct Draft {
             "query": Self.query(of: given, paging: paging),
             "records": .string(sample.recordsPath), "single": sample.isSingle && type != "identity" ? true : .null,
             "shape": .string(kind.rawValue), "paging": paging ?? .null,
-            "entry": type == "identity" ? .null : shape.addedAt.map { ["added_at": $0] } ?? .null,
+            "entry": type == "identity" ? .null : entry,
         ]
         json = [
             "format": JSONValue(Descriptor.format), "id": .string(id),

@@ -87,6 +87,6 @@ struct ShapeGuess {
         let order = (added ?? created)?.texts.compactMap {
             Instant(parsing: $0).map { Double($0.milliseconds) } ?? Double($0)
         }
-        isOldestFirst = order?.first ?? 0 < order?.last ?? 0
+        if let first = order?.first, let last = order?.last { isOldestFirst = first < last }
     }
 }

@@ -36,12 +36,13 @@ enum Chart {
         }
         let line: HTML = "M0 \(y(first.value))\(corners)H100"
         let change = last.value - first.value
+        let direction = change > 0 ? "up" : "down"
         let range = "from \(first.value.grouped) to \(last.value.grouped)"
         let scale: HTML =
             high > low ? "<div class=\"scale\"><span>\(high.grouped)</span><span>\(low.grouped)</span></div>" : ""
         return figure(
             title: title, value: last.value.grouped,
-            note: change == 0 ? "no change" : "\(change > 0 ? "up" : "down") \(abs(change).grouped)",
+            note: change == 0 ? "no change" : "\(direction) \(abs(change).grouped)",
             drawing: """
                 <svg role="img" aria-label="Over time, \(range)" viewBox="0 0 100 100" preserveAspectRatio="none">\
                 <path class="area" d="\(line)V100H0Z"/><path class="line" d="\(line)"/></svg>\(scale)

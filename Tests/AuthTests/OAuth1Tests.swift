@@ -37,8 +37,8 @@ struct OAuth1Tests {
         return rig
     }
 
-    private var browsing: Person {
-        Person(visit: { [standIn] address in
+    private var browsing: Visitor {
+        Visitor(visit: { [standIn] address in
             let target = try #require(
                 standIn.respond(to: Request(url: address)).headers["Location"].flatMap(WebAddress.init))
             _ = try CurlTransport().send(Request(url: target), timeout: .seconds(30))
@@ -92,7 +92,7 @@ struct OAuth1Tests {
         let rig = try Rig(auth: Self.legs + #", "signature": "plaintext", "send_in": "query""#, account: account) {
             Response(json: $0.url.path.hasPrefix("/list") ? "[]" : "oauth_token=t&oauth_token_secret=x%2Fy%3D")
         }
-        let person = Person(visit: { _ in "" })
+        let person = Visitor(visit: { _ in "" })
         try rig.login(as: person)
         #expect(person.shown.value?[parameter: "oauth_callback"] == "myapp://back")
         #expect(sent("oauth_verifier", by: rig).isEmpty)

@@ -14,13 +14,13 @@ struct OAuth2LoginTests {
             handler: provider.respond)
     }
 
-    private func pasting(_ text: String) -> Person {
-        Person(visit: { text.replacing("STATE", with: $0[parameter: "state"] ?? "") })
+    private func pasting(_ text: String) -> Visitor {
+        Visitor(visit: { text.replacing("STATE", with: $0[parameter: "state"] ?? "") })
     }
 
     /// Opens each link on the callback's origin, as a browser would, and keeps the pages.
-    private func browsing(_ links: [String], pages: Shared<[Response]> = Shared([])) -> Person {
-        Person(visit: { address in
+    private func browsing(_ links: [String], pages: Shared<[Response]> = Shared([])) -> Visitor {
+        Visitor(visit: { address in
             let callback = try #require(address[parameter: "redirect_uri"].flatMap(WebAddress.init))
             for link in links {
                 let url = try #require(
@@ -90,7 +90,7 @@ struct OAuth2LoginTests {
     @Test func aBusyPortIsNamedBeforeAnythingIsSent() throws {
         let squatter = try LoopbackServer(handler: { _ in Response(status: 404) })
         defer { squatter.stop() }
-        let person = Person()
+        let person = Visitor()
         #expect(
             complaint { try rig(redirect: squatter.origin).login(.init(), as: person) }.contains(
                 "Port \(squatter.port) is busy"))
@@ -99,7 +99,7 @@ struct OAuth2LoginTests {
 
     @Test func atATerminalAPasteEndsTheWaitForTheBrowser() throws {
         let rig = try rig()
-        try rig.login(.init(), as: Person(isInteractive: true))
+        try rig.login(.init(), as: Visitor(isInteractive: true))
         #expect(try rig.sync().exitStatus == 0)
     }
 
@@ -115,7 +115,7 @@ struct OAuth2LoginTests {
         let keys =
             #""scopes": ["a", "b"], "scope_separator": ",", "authorize_params": {"duration": "permanent"}, "token_params": {"audience": "x"}"#
         let rig = try rig(keys)
-        let person = Person()
+        let person = Visitor()
         try rig.login(as: person)
         #expect(person.shown.value?.query.hasSuffix("&scope=a%2Cb&duration=permanent") == true)
         #expect(rig.tokenRequests.map { $0.form["audience"] } == ["x"])
@@ -142,7 +142,7 @@ struct OAuth2LoginTests {
 
     @Test func aTypedPasswordIsHiddenAndItsTokensOutliveIt() throws {
         let rig = try rig(#""grants": ["authorization_code", "password"]"#)
-        let person = Person()
+        let person = Visitor()
         person.typing.value = ["wren", "right"]
         try rig.login(.init(grant: "password"), as: person)
         #expect(person.hiddenQuestions.value == ["password"])
@@ -186,7 +186,7 @@ struct OAuth2LoginTests {
             return Response(json: left.update { $0.count > 1 ? $0.removeFirst() : $0[0] })
         }
         let start = rig.harness.clock.now
-        let person = Person()
+        let person = Visitor()
         #expect(complaint { try rig.login(as: person) } == failure)
         #expect(person.shown.value?.description == "https://login.example/go")
         #expect(rig.harness.clock.now - start == .seconds(seconds))

@@ -44,7 +44,7 @@ struct Rig {
     /// The requests of the last sync or login that did not go to a list.
     var tokenRequests: [Request] { harness.requests.filter { !$0.url.path.hasPrefix("/list") } }
 
-    func login(_ options: Login.Options = .init(pastes: true), as person: Person = Person()) throws {
+    func login(_ options: Login.Options = .init(pastes: true), as person: Visitor = Visitor()) throws {
         harness.transport.clear()
         let (account, environment) = try opened()
         try Login.perform(account: account, environment: environment, options: options, prompter: person).commit()
@@ -67,28 +67,6 @@ struct Rig {
     func opened() throws -> (account: Account, environment: AuthEnvironment) {
         let engine = try harness.engine()
         return (engine.config.accounts[0], engine.authEnvironment(credentials))
-    }
-}
-
-/// Plays the person at a login.
-struct Person: Prompter {
-    var isInteractive = false
-    /// Given the address; returns what the person types when next asked.
-    var visit: @Sendable (WebAddress) throws -> String? = { _ in "the-code" }
-    let shown = Shared<WebAddress?>(nil)
-    let typing = Shared<[String]>([])
-    let hiddenQuestions = Shared<[String]>([])
-
-    func show(_ address: WebAddress) {
-        shown.value = address
-        if let answer = try? visit(address) { typing.update { $0.append(answer) } }
-    }
-
-    func say(_ message: String) {}
-
-    func ask(_ question: String, hidden: Bool) -> String? {
-        if hidden { hiddenQuestions.update { $0.append(question) } }
-        return typing.update { $0.isEmpty ? nil : $0.removeFirst() }
     }
 }
 

@@ -87,7 +87,8 @@ struct DiscogsAPI {
 
     private func search() throws -> Response {
         guard caller != .anonymous else { throw Self.unauthenticated }
-        var hits = call["type"] ?? "release" == "release" ? DiscogsLibrary.catalogue : []
+        let type = call["type"] ?? "release"
+        var hits = type == "release" ? DiscogsLibrary.catalogue : []
         if let barcode = call["barcode"] { hits.removeAll { $0.barcode != barcode.filter(\.isNumber) } }
         if let query = call["q"]?.lowercased().nonEmpty {
             hits.removeAll { !$0.fullTitle.lowercased().contains(query) }

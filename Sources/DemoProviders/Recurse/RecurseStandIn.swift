@@ -100,7 +100,9 @@ package final class RecurseStandIn: StandIn {
         }
         let first = try day("date") ?? day("start_date")
         let last = try day("date") ?? day("end_date")
-        var visits = directory.visits.filter { $0.day >= first ?? $0.day && $0.day <= last ?? $0.day }
+        var visits = directory.visits
+        if let first { visits.removeAll { $0.day < first } }
+        if let last { visits.removeAll { $0.day > last } }
         if let id = try call.number("person_id", or: invalid) { visits.removeAll { $0.person.recurseID != id } }
         let size = call.pageSize(asked: try call.number("per_page", in: 1...200, or: invalid) ?? 50)
         return .array(visits.page(try call.number("page", or: invalid) ?? 1, size: size).map(\.json))

@@ -43,7 +43,7 @@ struct Completion {
     static func run(_ words: [String], commands: [Command]) throws -> Int32 {
         let completion = Completion(after: words.dropLast(), commands: commands)
         guard let candidates = completion.candidates(for: words.last ?? "") else { return 1 }
-        try Console.report(candidates.map { $0.word + ($0.help.nonEmpty.map { "\t" + $0 } ?? "") })
+        try Console.report(candidates.map { $0.help.isEmpty ? $0.word : "\($0.word)\t\($0.help)" })
         return 0
     }
 
@@ -74,7 +74,8 @@ struct Completion {
 
     private func values(of option: Option) -> [String]? {
         guard option.choices.isEmpty else { return option.choices }
-        return values(called: option.name == "account" ? "ACCOUNT" : option.value ?? "", typed: "")
+        if option.name == "account" { return values(called: "ACCOUNT", typed: "") }
+        return values(called: option.value ?? "", typed: "")
     }
 
     /// `usage` is such as `ACCOUNT`, `[ACCOUNT[/STREAM]...]` or `bash|zsh|fish`.

@@ -43,9 +43,13 @@ enum Help {
         text.trimmed.split(separator: "\n", omittingEmptySubsequences: false).flatMap { paragraph in
             paragraph.split(separator: " ").reduce(into: [""]) { lines, word in
                 let line = lines.removeLast()
-                lines +=
-                    line.isEmpty
-                    ? [String(word)] : line.count + word.count < width ? ["\(line) \(word)"] : [line, String(word)]
+                if line.isEmpty {
+                    lines.append(String(word))
+                } else if line.count + word.count < width {
+                    lines.append("\(line) \(word)")
+                } else {
+                    lines += [line, String(word)]
+                }
             }
         }
     }

@@ -79,9 +79,8 @@ struct Invocation: Sendable {
         guard commands.contains(where: { $0.name.hasPrefix(name + " ") }) else {
             var known: [String] = []
             for (first, second) in commands.map({ $0.name.cut(at: " ") }) {
-                if let word = group == nil ? first : first == group ? second : nil, !known.contains(word) {
-                    known.append(word)
-                }
+                guard group == nil || first == group else { continue }
+                if let word = group == nil ? first : second, !known.contains(word) { known.append(word) }
             }
             throw Failure("There is no command '\(name)'. \(known.suggestion(for: word))")
         }
@@ -89,7 +88,8 @@ struct Invocation: Sendable {
     }
 
     private mutating func readOption(_ word: String, rest: inout ArraySlice<String>) throws(Failure) {
-        let (typed, attached) = (["-h": "--help", "-v": "--verbose", "-q": "--quiet"][word] ?? word).cut(at: "=")
+        let spelledOut = ["-h": "--help", "-v": "--verbose", "-q": "--quiet"][word] ?? word
+        let (typed, attached) = spelledOut.cut(at: "=")
         let known = (command?.options ?? []) + Option.global
         guard let option = known.first(where: { "--\($0.name)" == typed }) else {
             let nearest = known.map(\.name).nearest(to: String(typed.drop { $0 == "-" }))

@@ -23,7 +23,10 @@ struct ProgressBoard {
     /// Where not all streams fit, those at work are shown first, then those still to come.
     func lines(columns: Int, rows: Int, usesColor: Bool, now: Instant) -> [String] {
         guard !isEmpty else { return [] }
-        func rank(_ report: StreamReport) -> Int { report.isFinished ? 2 : report.hasBegun ? 0 : 1 }
+        func rank(_ report: StreamReport) -> Int {
+            if report.isFinished { return 2 }
+            return report.hasBegun ? 0 : 1
+        }
         let shown = reports.indices.sorted { rank(reports[$0]) < rank(reports[$1]) }.prefix(max(0, rows - 1)).sorted()
         var table = TextTable()
         for report in shown.map({ reports[$0] }) {
@@ -40,7 +43,8 @@ struct ProgressBoard {
 
     private static func activity(of report: StreamReport, now: Instant) -> TextTable.Cell {
         if report.isFinished {
-            let style: TextStyle = report.isUnhealthy ? .red : report.state == .ok ? .green : .yellow
+            var style: TextStyle = report.state == .ok ? .green : .yellow
+            if report.isUnhealthy { style = .red }
             return .init(report.status.replacing(scalars: ["_": " "]), style: style)
         }
         if let until = report.waitingUntil, until > now {

@@ -73,7 +73,8 @@ struct TextTable {
                 if text.isEmpty {
                     owed += padding + Self.gap
                 } else {
-                    line += owed + (isAtRight ? padding : "") + (cell.style?.apply(to: text, if: usesColor) ?? text)
+                    let styled = cell.style?.apply(to: text, if: usesColor) ?? text
+                    line += owed + (isAtRight ? padding : "") + styled
                     owed = (isAtRight ? "" : padding) + Self.gap
                 }
             }

@@ -41,7 +41,8 @@ extension ReportPage {
     private func row(_ stream: StreamStatus) -> HTML {
         let isLate = stream.isStale && [.ok, .partial, .waiting].contains(stream.state)
         let state = isLate ? "stale" : stream.state.rawValue.split(separator: "_").joined(separator: " ")
-        let tone = stream.isUnhealthy ? "bad" : stream.state == .ok ? "good" : "busy"
+        var tone = stream.state == .ok ? "good" : "busy"
+        if stream.isUnhealthy { tone = "bad" }
         let synced = stream.lastSuccess.map { "\(max(now - $0, .zero).rounded.brief) ago" } ?? "never"
         return """
             <tr><td>\(stream.stream)</td><td><span class="state \(tone)">\(state)</span></td>\

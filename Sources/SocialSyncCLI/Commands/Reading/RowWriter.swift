@@ -60,7 +60,8 @@ struct RowWriter {
 
     private mutating func addCSV(_ values: [SQLValue]) {
         let fields = values.map { value in
-            value.text.map { CSV.field(terminal == nil ? $0 : $0.printable) } ?? value.written ?? ""
+            guard let text = value.text else { return value.written ?? "" }
+            return CSV.field(terminal == nil ? text : text.printable)
         }
         // Readers skip an empty line.
         pending += (fields == [""] ? "\"\"" : fields.joined(separator: ",")) + "\n"
@@ -94,7 +95,8 @@ extension SQLValue {
         switch self {
         case .null: nil
         case .integer(let number): String(number)
-        case .real(let number): number.isFinite ? String(number) : number < 0 ? "-9e999" : "9e999"
+        case .real(let number) where number.isFinite: String(number)
+        case .real(let number): number < 0 ? "-9e999" : "9e999"
         case .text(let text): text
         case .utf8(let bytes): String(utf8: bytes)
         case .blob(let bytes): "x'\(bytes.hex)'"

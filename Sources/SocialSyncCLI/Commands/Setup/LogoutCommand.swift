@@ -28,9 +28,8 @@ private func runLogout(_ invocation: Invocation) throws -> Int32 {
         ]
         try Console.print(result.text)
     } else if !invocation.has(.quiet) {
-        let outcome =
-            logout.wasRevoked
-            ? "logged out, and its tokens are revoked" : logout.hadTokens ? "logged out" : "no token is stored"
+        var outcome = logout.hadTokens ? "logged out" : "no token is stored"
+        if logout.wasRevoked { outcome = "logged out, and its tokens are revoked" }
         try Console.print("\(account.name): \(outcome)")
         if logout.canStillSync {
             Console.note("Its config is enough for the next sync. To stop that, take the account out.")
