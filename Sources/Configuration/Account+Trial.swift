@@ -28,10 +28,11 @@ extension Account {
 
     /// The stream with this account's vars and then `vars`, whether or not the account lists it, and with no bound.
     package func stream(_ definition: StreamDefinition, vars: [String: String] = [:]) -> Stream {
-        var names = streams.first { $0.definition === definition }?.names ?? names
-        for (name, value) in vars { names["vars.\(name)"] = value }
+        var variables = streams.first { $0.definition === definition }?.variables ?? variables
+        for (name, value) in vars { variables["vars.\(name)"] = value }
         return Stream(
-            name: definition.name, definition: definition, names: names, every: definition.every, fullEvery: nil,
+            name: definition.name, definition: definition, variables: variables, every: definition.every,
+            fullEvery: nil,
             backfill: nil)
     }
 }

@@ -16,7 +16,7 @@ package struct Account: Sendable {
     package let auth: Auth
     package let secrets: [String: SecretSource]
     /// What templates see: `vars.x` for each var, and `version`.
-    package let names: [String: String]
+    package let variables: [String: String]
     package let network: String
     package let baseURL: WebAddress
     /// The base URL's origin before `origin` replaced it.
@@ -34,7 +34,8 @@ package struct Account: Sendable {
 
     /// One of the descriptor's URLs, such as a token endpoint, with this account's vars and `origin`.
     package func address(_ template: Template) throws(Failure) -> WebAddress {
-        guard let address = template.render(in: Scope(names: names), for: .request).flatMap(WebAddress.init) else {
+        guard let address = template.render(in: Scope(variables: variables), for: .request).flatMap(WebAddress.init)
+        else {
             throw Failure("A login address cannot be built. Set \(template.names.joined(separator: " and ")).")
         }
         let moved = origin.map(address.moved) ?? address
@@ -45,7 +46,7 @@ package struct Account: Sendable {
     /// The descriptor's headers, which go on login requests too.
     package var headers: Headers {
         var headers: Headers = ["User-Agent": Product.userAgent, "Accept": "application/json"]
-        for (name, value) in descriptor.headers.pairs(in: Scope(names: names)) { headers[name] = value }
+        for (name, value) in descriptor.headers.pairs(in: Scope(variables: variables)) { headers[name] = value }
         return headers
     }
 }
@@ -55,7 +56,7 @@ package struct Stream: Sendable {
     package let name: String
     package let definition: StreamDefinition
     /// The account's, with this stream's own vars on top.
-    package let names: [String: String]
+    package let variables: [String: String]
     /// Nil for `once`.
     package let every: Duration?
     package let fullEvery: Duration?

@@ -28,29 +28,29 @@ struct AccountReader {
         let scheme: AuthDefinition? = if case .scheme(let scheme) = auth { scheme } else { nil }
         var defaults = ["version": Product.version]
         for variable in descriptor.vars { defaults["vars.\(variable.name)"] = variable.defaultValue }
-        let names = applyingVars(section["vars"], to: defaults, scheme: scheme)
-        for variable in scheme?.requiredVars ?? [] where names["vars.\(variable)"]?.nonEmpty == nil {
+        let variables = applyingVars(section["vars"], to: defaults, scheme: scheme)
+        for variable in scheme?.requiredVars ?? [] where variables["vars.\(variable)"]?.nonEmpty == nil {
             reportMissing("vars.\(variable)", at: section.field)
         }
-        let (streams, identity) = streams(names: names, scheme: scheme)
+        let (streams, identity) = streams(variables: variables, scheme: scheme)
         let secrets = secrets()
         let origin = section["origin"].flatMap(origin)
         let allowsHTTP = section["allow_http"]?.bool() ?? false
         let grant = section["grant"]?.name(from: scheme?.settings.grants ?? [], noun: "grant")
-        guard require(descriptor.commonNames, in: names, at: section.field) else { return nil }
-        let scope = Scope(names: names)
+        guard require(descriptor.commonNames, in: variables, at: section.field) else { return nil }
+        let scope = Scope(variables: variables)
         let baseTemplate = scheme?.baseURL ?? descriptor.baseURL
         guard let declared = baseTemplate.render(in: scope, for: .request).flatMap(WebAddress.init),
             let network = section["network"]?.text()?.nonEmpty ?? descriptor.network.render(in: scope)
         else {
             return (section["vars"] ?? section.field).refuseAddress(
                 "these vars make no address. Give a server as its host name.",
-                madeOf: baseTemplate.names.compactMap { names[$0] })
+                madeOf: baseTemplate.names.compactMap { variables[$0] })
         }
         let baseURL = origin.map(declared.moved) ?? declared
         if !baseURL.isSecure, !allowsHTTP { (section["origin"] ?? section.field).report(baseURL.insecurityComplaint) }
         return Account(
-            name: name, descriptor: descriptor, auth: auth, secrets: secrets, names: names, network: network,
+            name: name, descriptor: descriptor, auth: auth, secrets: secrets, variables: variables, network: network,
             baseURL: baseURL, declaredOrigin: declared.origin, origin: origin, allowsHTTP: allowsHTTP,
             redirectURI: section["redirect_uri"]?.text(), grant: grant, streams: streams, identity: identity)
     }
@@ -89,8 +89,10 @@ struct AccountReader {
             madeOf: [field.node.text ?? ""])
     }
 
-    private func applyingVars(_ vars: Field?, to names: [String: String], scheme: AuthDefinition?) -> [String: String] {
-        var names = names
+    private func applyingVars(_ vars: Field?, to variables: [String: String], scheme: AuthDefinition?) -> [String:
+        String]
+    {
+        var variables = variables
         for (name, field) in vars?.members() ?? [] {
             let declared = descriptor.vars.map(\.name)
             guard let variable = descriptor.vars.first(where: { $0.name == declared.spelling(of: name) }) else {
@@ -104,14 +106,14 @@ struct AccountReader {
                 let choices = owners.joined(separator: " or ")
                 field.report("this var is for the auth \(choices), not \(scheme.name). Remove it, or change the auth.")
             }
-            names["vars.\(variable.name)"] = value
+            variables["vars.\(variable.name)"] = value
         }
-        return names
+        return variables
     }
 
     @discardableResult
-    private func require(_ used: Set<String>, in names: [String: String], at field: Field) -> Bool {
-        let missing = used.filter { $0.hasPrefix("vars.") && names[$0] == nil }
+    private func require(_ used: Set<String>, in variables: [String: String], at field: Field) -> Bool {
+        let missing = used.filter { $0.hasPrefix("vars.") && variables[$0] == nil }
         for name in missing { reportMissing(name, at: field) }
         return missing.isEmpty
     }
@@ -124,16 +126,16 @@ struct AccountReader {
 }
 
 extension AccountReader {
-    private func streams(names: [String: String], scheme: AuthDefinition?) -> (all: [Stream], identity: Stream?) {
+    private func streams(variables: [String: String], scheme: AuthDefinition?) -> (all: [Stream], identity: Stream?) {
         let backfill = section["backfill"].flatMap { Extent($0) }
         let isReadable = { (definition: StreamDefinition) in
             scheme.flatMap { definition.auth?.contains($0.name) } ?? true
         }
         func stream(_ definition: StreamDefinition, name: String? = nil, options: Section? = nil) -> Stream {
-            let names = applyingVars(options?["vars"], to: names, scheme: scheme)
-            require(definition.names, in: names, at: options?.field ?? section.field)
+            let variables = applyingVars(options?["vars"], to: variables, scheme: scheme)
+            require(definition.names, in: variables, at: options?.field ?? section.field)
             return Stream(
-                name: name ?? definition.name, definition: definition, names: names,
+                name: name ?? definition.name, definition: definition, variables: variables,
                 every: options?["every"].map { $0.interval() } ?? definition.every,
                 fullEvery: options?["full_every"]?.duration() ?? definition.fullEvery,
                 backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill)
@@ -162,7 +164,7 @@ extension AccountReader {
         let identity = identities.first(where: isReadable) ?? identities.first
         let all = withPrerequisites(listed, identity: identity) { stream($0) }
         let unlisted = identity.flatMap { definition in
-            isReadable(definition) && definition.names.allSatisfy { names[$0] != nil } ? stream(definition) : nil
+            isReadable(definition) && definition.names.allSatisfy { variables[$0] != nil } ? stream(definition) : nil
         }
         return (all, all.first(where: \.isIdentity) ?? unlisted)
     }

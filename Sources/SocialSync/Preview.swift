@@ -24,7 +24,7 @@ package struct Preview {
     package init(_ stream: Stream, of account: Account, reply: Response, now: Instant) throws(Failure) {
         let unknown = ["me.id": "ME_ID", "me.handle": "ME_HANDLE", "parent.id": "PARENT_ID"]
         let first = try PageRequest(
-            stream, of: account, variables: stream.names.merging(unknown) { $1 }, page: PagePosition())
+            stream, of: account, variables: stream.variables.merging(unknown) { $1 }, page: PagePosition())
         var refusal: String?
         var verdict = first.verdict(on: reply, now: now, redact: \.self) { cause in
             refusal = cause
@@ -49,7 +49,7 @@ package struct Preview {
             return
         }
         rows = page.rows
-        let scope = Scope(names: first.variables, response: reply, page: try? JSONNode(parsing: reply?.body ?? []))
+        let scope = Scope(variables: first.variables, response: reply, page: try? JSONNode(parsing: reply?.body ?? []))
         misses = Misses.keys(of: stream.definition, shapes: account.descriptor.shapes, in: scope)
         fault = page.wholeRejection.map { _ in "every record was rejected, which fails the stream" }
         guard fault == nil, stream.definition.type != .identity else { return }
@@ -89,7 +89,7 @@ extension Engine {
                 identity["me.id"] = person.remoteID
                 identity["me.handle"] = person["handle"]
             }
-            var variables = stream.names.merging(identity) { $1 }
+            var variables = stream.variables.merging(identity) { $1 }
             variables["parent.id"] = parentID
             let first = try PageRequest(stream, of: account, variables: variables, page: PagePosition())
             let attempt = fetchOnce(first, auth: auth)

@@ -18,7 +18,7 @@ extension FuzzCheck {
         let keyed = try JSONNode(parsing: "{\(key):1}".bytes)
         try require(JSONPath(parsing: "$[\(key)]").first(in: keyed)?.int == 1, "a quoted name reaches any key")
 
-        let scope = Scope(names: ["vars.x": text], page: root)
+        let scope = Scope(variables: ["vars.x": text], page: root)
         if let template = try? Template(parsing: text), template.render(in: scope) == nil {
             try require(template.render(in: scope, for: .request) == nil, "what is absent as text is absent in a URL")
         }

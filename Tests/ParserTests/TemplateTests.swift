@@ -12,7 +12,8 @@ import Testing
             ("https://a:{vars.x}/p", "81", "https://a:81/p"), ("https://a:{vars.x}/p", "81@b", nil),
         ] as [(String, String, String?)])
     func valueStaysInItsPartOfAURL(template: String, value: String, expected: String?) throws {
-        #expect(try Template(parsing: template).render(in: Scope(names: ["vars.x": value]), for: .request) == expected)
+        #expect(
+            try Template(parsing: template).render(in: Scope(variables: ["vars.x": value]), for: .request) == expected)
     }
 }
 

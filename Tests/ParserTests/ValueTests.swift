@@ -9,7 +9,9 @@ import Testing
         return try #require(ValueReader(vars: []).allowing(reply: true).value(field))
     }
 
-    private func scope(_ reply: String) throws -> Scope { Scope(names: [:], page: try JSONNode(parsing: reply.bytes)) }
+    private func scope(_ reply: String) throws -> Scope {
+        Scope(variables: [:], page: try JSONNode(parsing: reply.bytes))
+    }
 
     @Test(
         arguments: [

@@ -24,7 +24,7 @@ import Testing
         let descriptor = try read(
             #""c": {"extends": "b", "since": null}, "b": {"extends": "a", "path": "/b", "query": {"limit": 9}}"#)
         let c = try #require(descriptor.stream(named: "c"))
-        let scope = Scope(names: [:])
+        let scope = Scope(variables: [:])
         #expect(c.type == .timeline && c.every == .seconds(3600) && c.path.text(in: scope) == "/b")
         #expect(Form(c.query.pairs(in: scope)).encoded == "limit=9")
         #expect(c.since == nil && descriptor.stream(named: "b")?.since != nil)
@@ -54,7 +54,7 @@ import Testing
     func aValueComesTo(value: String, expected: String?) throws {
         let stream = try #require(read(#""b": {"extends": "a", "records": \#(value)}"#).stream(named: "b"))
         let reply = try JSONNode(parsing: #"{"t": "1|a1||b"}"#.bytes)
-        #expect(stream.records.text(in: Scope(names: [:], page: reply)) == expected)
+        #expect(stream.records.text(in: Scope(variables: [:], page: reply)) == expected)
     }
 
     @Test(arguments: [

@@ -29,7 +29,7 @@ import Testing
         let (id, name) = stream.cut(at: "/")
         let descriptor = try #require(try Catalog(folders: [], auth: AuthSchemes.builtIn).descriptor(id))
         let definition = try #require(name.flatMap(descriptor.stream(named:)))
-        let scope = Scope(names: [:], page: try JSONNode(parsing: reply.bytes))
+        let scope = Scope(variables: [:], page: try JSONNode(parsing: reply.bytes))
         let page = try Page(definition, shapes: descriptor.shapes, in: scope)
         #expect(page.rows.map { $0.entry?.record[column] } == [expected])
     }

@@ -50,9 +50,9 @@ struct SchemeContext: Sendable {
 
     /// What templates see: the vars, the secrets, and `more`.
     func scope(_ more: [String: String] = [:]) -> Scope {
-        var variables = account.names.merging(more) { $1 }
+        var variables = account.variables.merging(more) { $1 }
         for (name, value) in secrets where more["secrets.\(name)"] == nil { variables["secrets.\(name)"] = value }
-        return Scope(names: variables)
+        return Scope(variables: variables)
     }
 
     /// `key` is the descriptor's, for the error.

@@ -39,7 +39,7 @@ struct TokenReply {
         return value.text?.nonEmpty
     }
 
-    var scope: Scope { Scope(names: context.account.names, response: response, page: root) }
+    var scope: Scope { Scope(variables: context.account.variables, response: response, page: root) }
 
     /// Such as `invalid_grant`.
     var errorCode: String? { self["error"] ?? self["oauth_problem"] }

@@ -12,19 +12,19 @@ package struct Scope: Sendable {
 
     /// Shared, since a scope is copied for every record.
     private final class Surroundings: Sendable {
-        let names: [String: String]
+        let variables: [String: String]
         let response: Response?
         let tables = Mutex<[ObjectIdentifier: [String: Datum]]>([:])
 
-        init(names: [String: String], response: Response?) {
-            self.names = names
+        init(variables: [String: String], response: Response?) {
+            self.variables = variables
             self.response = response
         }
     }
 
-    /// `names` are such as `vars.server`, `me.id` and `secrets.token`. `$` starts at `page`.
-    package init(names: [String: String], response: Response? = nil, page: JSONNode? = nil) {
-        surroundings = Surroundings(names: names, response: response)
+    /// `variables` are such as `vars.server`, `me.id` and `secrets.token`. `$` starts at `page`.
+    package init(variables: [String: String], response: Response? = nil, page: JSONNode? = nil) {
+        surroundings = Surroundings(variables: variables, response: response)
         self.page = page
         record = page
     }
@@ -36,7 +36,7 @@ package struct Scope: Sendable {
         Link.all(in: response?.headers["Link"] ?? "").first { $0.relations.contains("next") }?.target
     }
 
-    subscript(name: String) -> String? { surroundings.names[name]?.nonEmpty }
+    subscript(name: String) -> String? { surroundings.variables[name]?.nonEmpty }
 
     /// Built once for a reply, since each of its records may look something up in it.
     func table(for lookup: Lookup) -> [String: Datum] {

@@ -40,7 +40,7 @@ package final class ValueReader {
     /// An absolute URL, in which only the host's name, the path and the query may be placeholders.
     package func address(_ field: Field?) -> Template? {
         guard let field, let template = template(field) else { return nil }
-        let sample = Scope(names: Dictionary(template.names.map { ($0, "x") }) { first, _ in first })
+        let sample = Scope(variables: Dictionary(template.names.map { ($0, "x") }) { first, _ in first })
         guard template.render(in: sample, for: .request).flatMap(WebAddress.init) != nil else {
             return field.refuseAddress(
                 "expected an address that starts with https://, such as \"https://api.example.org\".",

@@ -17,7 +17,7 @@ struct PageRequest: Sendable {
         self.stream = stream
         self.variables = variables
         let definition = stream.definition
-        let scope = Scope(names: variables)
+        let scope = Scope(variables: variables)
         let paging = definition.paging
         var url: WebAddress
         if paging.followsLinks, let link = page.position.flatMap({ WebAddress(account.baseURL.origin + $0) }) {

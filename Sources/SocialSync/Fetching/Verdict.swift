@@ -39,7 +39,7 @@ extension PageRequest {
         on response: Response, now: Instant, redact: (String) -> String, renew: (String) throws -> Verdict
     ) rethrows -> Verdict {
         let body = Result { () throws(JSONError) in try JSONNode(parsing: response.body) }
-        let scope = Scope(names: variables, response: response, page: try? body.get())
+        let scope = Scope(variables: variables, response: response, page: try? body.get())
         let rule = stream.definition.errors.match(in: scope) ?? account.descriptor.errors.match(in: scope)
         if rule == nil, response.isSuccess { return read(body, in: scope, response: response) }
         if rule == nil, response.status == 304, request.headers["If-None-Match"] != nil { return .unchanged }

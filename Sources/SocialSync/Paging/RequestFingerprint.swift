@@ -13,7 +13,7 @@ struct RequestFingerprint: Equatable, RawRepresentable, Codable {
         var settings = ["network": account.network]
         if !stream.isIdentity { settings["use"] = "\(account.descriptor.id)/\(stream.definition.name)" }
         func addVars(_ names: Set<String>, of stream: Stream, prefix: String = "") {
-            for name in names where name.hasPrefix("vars.") { settings[prefix + name] = stream.names[name] ?? "" }
+            for name in names where name.hasPrefix("vars.") { settings[prefix + name] = stream.variables[name] ?? "" }
         }
         addVars(stream.definition.requestNames, of: stream)
         if !stream.isIdentity { addVars(account.descriptor.commonNames, of: stream) }

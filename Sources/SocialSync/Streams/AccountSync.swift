@@ -66,7 +66,7 @@ final class AccountSync {
 
     /// What the stream's templates see.
     func variables(for stream: Stream, parent: String?) -> [String: String] {
-        var variables = stream.names
+        var variables = stream.variables
         variables["me.id"] = owner.row.remoteID
         variables["me.handle"] = owner.row.handle
         variables["parent.id"] = parent

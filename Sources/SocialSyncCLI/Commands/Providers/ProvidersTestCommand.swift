@@ -38,7 +38,7 @@ private func runTest(_ invocation: Invocation) throws -> Int32 {
             throw Failure("\(descriptor.id) has no stream '\(streamName)'. \(names.suggestion(for: streamName))")
         }
         let stream = account.stream(definition, vars: vars)
-        if let name = definition.names.sorted().first(where: { $0.hasPrefix("vars.") && stream.names[$0] == nil }) {
+        if let name = definition.names.sorted().first(where: { $0.hasPrefix("vars.") && stream.variables[$0] == nil }) {
             throw Failure("'\(definition.name)' needs {\(name)}. Give it with --var.")
         }
         return stream
