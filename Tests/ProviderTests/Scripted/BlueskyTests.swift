@@ -209,6 +209,21 @@ extension ScriptedProvider {
         #expect(try script.harness.rows("SELECT text FROM posts") == [expected])
     }
 
+    @Test(arguments: [
+        (#"{"uri": "\#(uri("q"))"}"#, uri("q")),
+        (#"{"record": {"uri": "\#(uri("q"))"}}"#, uri("q")),
+        (#"{"uri": "at://did:plc:ivo/app.bsky.graph.list/q"}"#, "NULL"),
+    ])
+    func aQuoteNotificationIsLinkedToThePostThatItQuotes(embedded: String, quoted: String) throws {
+        let script = try ProviderRig(.bluesky)
+        let notice = post("n", "Look", record: #""embed": {"record": \#(embedded)},"#, #", "reason": "quote""#)
+        let target =
+            "/xrpc/app.bsky.notification.listNotifications?reasons=mention&reasons=reply&reasons=quote&limit=100"
+        try script.sync("mentions", [.get(target, #"{"notifications": [\#(notice)]}"#)])
+        let link = "SELECT q.remote_id FROM posts p LEFT JOIN posts q ON q.id = p.quote_of_id WHERE p.text = 'Look'"
+        #expect(try script.harness.rows(link) == [quoted])
+    }
+
     @Test(arguments: ["2099-01-01T00:00:00Z", "yesterday"])
     func impossibleDateGivesWayToTheTimeOfIndexing(claimed: String) throws {
         let script = try ProviderRig(.bluesky)
