@@ -1,7 +1,8 @@
-import SocialSyncStore
 import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
+
+@testable import SocialSyncStore
 
 /// Who may lock, migrate and checkpoint the output database.
 struct OpeningTests {
@@ -43,6 +44,20 @@ struct OpeningTests {
         let lock = try FileLock(path: path + ".lock")
         #expect(try withExtendedLifetime(lock) { try Store.lockingForSync(path: path) } == nil)
         #expect(Files.size(path) == 0)
+    }
+
+    /// Permissions do not bind root, so this asks for the access that a read-only folder leads to.
+    @Test(arguments: [[""], ["", "-wal"], ["", "-wal", "-shm"]])
+    func aBackupIsReadWholeWithoutCreatingAFile(suffixes: [String]) throws {
+        let store = try Store(path: path)
+        try store.database.execute(script: "CREATE TABLE my_notes AS SELECT 7 AS note")
+        if suffixes == [""] { try store.database.execute(script: "PRAGMA wal_checkpoint") }
+        let backup = folder.path + "/100% sure? #1"
+        try Files.createFolder(backup)
+        for suffix in suffixes { try Files.write(Files.read(path + suffix), to: "\(backup)/social.db\(suffix)") }
+        let copy = try Database(path: backup + "/social.db", access: .readWithoutWriteAccess, role: .output)
+        #expect(try copy.int("SELECT note FROM my_notes") == 7)
+        #expect(Files.names(in: backup).count == suffixes.count)
     }
 
     @Test(arguments: [
