@@ -7,7 +7,7 @@ package enum Step: Sendable {
         case htmlText = "html_text"
         case unescape, epoch
         case epochMilliseconds = "epoch_ms"
-        case time, number, lower, trim, first, last, earliest
+        case time, number, lower, trim, first, last, earliest, json
     }
 
     case plain(Plain)
@@ -19,12 +19,15 @@ package enum Step: Sendable {
     /// For each member of `in` (or just once), replaces the text of `find` with that of `with`.
     case replace(in: Value?, find: Value, with: Value)
     case links(TextLinks)
+    /// The member of a list for which this value is the greatest number.
+    case greatest(Value)
 
     func apply(to datum: Datum, in scope: Scope) -> Datum? {
         switch self {
         case .plain(.first): datum.members.first
         case .plain(.last): datum.members.last
         case .plain(.earliest): datum.members.compactMap(\.instant).min().map(Datum.time)
+        case .greatest(let measure): Self.greatest(of: datum.members, by: measure, in: scope)
         case .links(let links): Datum(datum.text.map { links.expanded(in: $0, scope: scope) })
         case .plain(let step): datum.mapMembers { member in member.text.flatMap { Self.convert($0, by: step) } }
         case .join(let separator): Datum(datum.members.compactMap(\.text).joined(separator: separator))
@@ -41,6 +44,15 @@ package enum Step: Sendable {
         }
     }
 
+    /// A member with no number ranks last, so a list in which none has one still gives its first.
+    private static func greatest(of members: [Datum], by measure: Value, in scope: Scope) -> Datum? {
+        let measured = members.map { member in
+            let number = measure.text(in: scope.at(member.asNode)).flatMap(Double.init(decimal:))
+            return (member: member, number: number ?? -.infinity)
+        }
+        return measured.max { $0.number < $1.number }?.member
+    }
+
     private static func replacing(in datum: Datum, by replacements: Replacements) -> Datum? {
         datum.mapMembers { Datum($0.text.map(replacements.applied)) }
     }
@@ -55,6 +67,7 @@ package enum Step: Sendable {
         case .number: (Double(decimal: text) ?? Double(displayed: text)).map(Datum.number)
         case .lower: Datum(text.lowercased())
         case .trim: Datum(text.trimmed)
+        case .json: Datum(try? JSONNode(parsing: text.bytes))
         case .first, .last, .earliest: Datum(text)
         }
     }

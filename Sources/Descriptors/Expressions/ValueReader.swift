@@ -113,11 +113,12 @@ package final class ValueReader {
         }
         guard let section = field.section(.step) else { return nil }
         guard section.fields.count == 1 else {
-            return field.refuse("a step is one of join, split, after, map, replace and links.")
+            return field.refuse("a step is one of join, split, after, map, replace, links and greatest.")
         }
         if let separator = section["join"]?.text() { return .join(separator) }
         if let split = section["split"] { return split.separator().map(Step.split) }
         if let after = section["after"] { return after.separator().map(Step.after) }
+        if let measure = section["greatest"] { return value(measure).map(Step.greatest) }
         if let table = section["map"] { return .map(Dictionary(namedValues(table).members) { first, _ in first }) }
         if let links = section["links"]?.section(.links) { return TextLinks(links, values: self).map(Step.links) }
         guard let replace = section["replace"]?.section(.replacement), let find = value(replace.required("find")),
