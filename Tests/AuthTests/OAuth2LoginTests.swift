@@ -34,7 +34,7 @@ struct OAuth2LoginTests {
 
     @Test(arguments: [
         "the-code", "  the-code\r", "the%2Dcode", "the-code#_", "code=the-code&state=STATE",
-        "myapp://oauth?code=the-code",
+        "myapp://oauth?code=the-code&state=STATE",
         "'http://127.0.0.1:8976/callback?state=STATE&code=the-code#_=_'",
         "<https://nowhere.invalid/#code=the-code&state=STATE>",
         "com.example.app:/back?code=the-code&state=STATE", "localhost:8976/callback?code=the-code&state=STATE",
@@ -49,6 +49,7 @@ struct OAuth2LoginTests {
     @Test(arguments: [
         ("", "No code"), ("teh-code", "mistyped or too old"),
         ("myapp://oauth?code=the-code&state=other", "another login"),
+        ("myapp://oauth?code=the-code", "has no 'state'"),
         ("myapp://oauth?error=access_denied&state=STATE", "refused"),
         ("https://login.example/authorize?state=STATE", "no code"),
         ("myapp://oauth?error=invalid_scope&error_description=%1B[2Jbad", "invalid_scope:  [2Jbad"),
@@ -59,6 +60,22 @@ struct OAuth2LoginTests {
         #expect(complaint { try rig.login(as: pasting(text)) }.contains(cause))
         #expect(try rig.sync().exitStatus == 0)
         #expect(rig.tokenRequests.isEmpty)
+    }
+
+    @Test func anAddressNeedsNoStateWithPKCEOrFromAPageThatShowsTheCode() throws {
+        let rigs = [try rig(#""pkce": true"#), try rig(redirect: "urn:ietf:wg:oauth:2.0:oob")]
+        for rig in rigs {
+            try rig.login(as: pasting("https://login.example/shown?code=the-code"))
+            #expect(try rig.sync().exitStatus == 0)
+        }
+    }
+
+    @Test(arguments: [("&iss=https%3A%2F%2Flogin.example", true), ("", true), ("&iss=https://other.example", false)])
+    func aCodeFromAnotherIssuerIsNeverSent(ending: String, isTaken: Bool) throws {
+        let rig = try rig(#""issuer": "https://login.example""#)
+        let said = complaint { try rig.login(.init(), as: browsing(["?code=the-code&state=STATE" + ending])) }
+        #expect(isTaken ? said.isEmpty : said.contains("comes from https://other.example"), "\(said)")
+        #expect(rig.tokenRequests.count == (isTaken ? 1 : 0))
     }
 
     @Test(arguments: ["127.0.0.1", "localhost"])

@@ -81,6 +81,16 @@ struct StoredTokenTests {
         #expect(rig.harness.requests.isEmpty)
     }
 
+    @Test(arguments: [(400, true), (503, false)])
+    func theSecondRevocationMayBeRefusedButMustArrive(status: Int, isRevoked: Bool) throws {
+        let auth = Rig.oauth2 + #", "revoke_url": "https://login.example/revoke""#
+        try rig.harness.folder.write(Rig.descriptor(auth: auth), to: "providers/test.json")
+        rig.harness.transport.answer { Response(status: $0.form["token"] == "access-2" ? status : 200) }
+        let logout = try rig.logout()
+        #expect(logout.wasRevoked == isRevoked)
+        #expect((logout.fault == nil) == isRevoked)
+    }
+
     @Test func aRefusalOfOldTokensSparesALoginMadeMeanwhile() throws {
         let (account, environment) = try rig.opened()
         let running = try AccountAuth(account: account, environment: environment)

@@ -7,10 +7,11 @@ import Synchronization
 final class Callback: Sendable {
     /// What the provider is told to redirect to.
     let uri: String
+    /// The provider shows a code in place of a redirect.
+    let isOutOfBand: Bool
     private let dialogue: LoginDialogue
     private let mailbox: Mailbox
     private let servers: [LoopbackServer]
-    private let isOutOfBand: Bool
 
     /// Binds the port at once, so that a busy one is known before anything is sent. `outOfBand` is the redirect that
     /// makes this provider show a code, if it has one.

@@ -16,11 +16,18 @@ struct Expectation: Sendable {
     var isOptional = false
     /// Browsers keep a fragment to themselves.
     var isInFragment = false
+    /// Nothing but `proof` ties the value to this login, so a pasted address must hold it.
+    var requiresProof = false
+    /// Who the answer must be from, if it says so in `iss` (RFC 9207).
+    var issuer: String?
 
     func isProven(by answer: Form) -> Bool { proofs.contains { answer[$0] == proof } }
 
     /// Why the answer is no approval; nil if it is one.
     func refusal(in answer: Form) -> String? {
+        if let issuer, let sender = answer["iss"], sender != issuer {
+            return "The answer comes from \(sender), not from \(issuer). Check the descriptor's 'issuer'."
+        }
         if answer["denied"] != nil || answer["error"] == "access_denied" {
             return "Access was refused at the provider."
         }
@@ -43,8 +50,14 @@ struct Expectation: Sendable {
         guard
             text.contains("://") || ([value] + proofs + Self.refusalNames).contains(where: { text.contains("\($0)=") })
         else { return [(value, beforeFragment.percentDecoded)] }
-        guard isProven(by: answer) || proofs.allSatisfy({ answer[$0] == nil }) else {
+        if isProven(by: answer) { return answer }
+        guard proofs.allSatisfy({ answer[$0] == nil }) else {
             throw .needsLogin("That address belongs to another login: its '\(proofs[0])' differs.")
+        }
+        if requiresProof, answer[value] != nil {
+            throw .needsLogin(
+                "That address has no '\(proofs[0])', so it may belong to another login. Paste the whole address, or "
+                    + "the \(noun) alone if the provider sends no '\(proofs[0])'.")
         }
         return answer
     }

@@ -121,8 +121,9 @@ struct OAuth2: TokenMechanism {
                 [("token", token), ("token_type_hint", hint)], to: scheme.revokeURL, key: "revoke_url")
             outcomes.append(Result { () throws(AuthError) in try reply.requireSuccess(offering: "the revocation") })
         }
-        // Some servers refuse the second because the first ended it.
         try outcomes.first?.get()
+        // Some servers refuse the second because the first ended it. After an outage, though, it may well live on.
+        if case .failure(let error) = outcomes.last, case .unavailable = error { throw error }
         return true
     }
 }

@@ -27,9 +27,12 @@ extension OAuth2 {
         let verifier = scheme.usesPKCE && !isImplicit ? randomness.lettersAndDigits(64) : nil
         let address = try consentAddress(
             responseType: isImplicit ? "token" : "code", redirectURI: callback.uri, state: state, verifier: verifier)
-        let expected = Expectation(
+        var expected = Expectation(
             value: isImplicit ? "access_token" : "code", noun: isImplicit ? "token" : "code", proofs: ["state"],
             proof: state, isInFragment: isImplicit)
+        // With PKCE the server refuses another login's code, and a page that shows a code is sent no `state`.
+        expected.requiresProof = verifier == nil && !callback.isOutOfBand
+        expected.issuer = scheme.issuer?.render(in: context.scope())
         let answer = try callback.answer(afterVisiting: address, expecting: expected)
         let value = answer[expected.value] ?? ""
         if isImplicit { return Tokens(access: value, refresh: nil, lifetime: answer["expires_in"], now: context.now) }

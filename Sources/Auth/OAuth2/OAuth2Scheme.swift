@@ -17,13 +17,15 @@ struct OAuth2Scheme: Scheme {
     static let vocabulary = Vocabulary.scheme(
         "oauth2",
         "grants authorize_url token_url device_url revoke_url register scopes scope_separator pkce client_auth "
-            + "authorize_params token_params oob headers query")
+            + "authorize_params token_params oob issuer headers query")
 
     let offered: [Grant]
     let authorizeURL: Template?
     let tokenURL: Template?
     let deviceURL: Template?
     let revokeURL: Template?
+    /// What the server calls itself in the `iss` of a redirect.
+    let issuer: Template?
     let registration: RequestTemplate?
     /// Nil if none is asked for.
     let scope: String?
@@ -44,6 +46,7 @@ struct OAuth2Scheme: Scheme {
         tokenURL = values.address(section.field("token_url", isRequired: offered != [.implicit]))
         deviceURL = values.address(section.field("device_url", isRequired: offered.contains(.deviceCode)))
         revokeURL = values.address(section["revoke_url"])
+        issuer = values.address(section["issuer"])
         registration = RequestTemplate(
             section["register"], plain: values, values: values.allowing(["redirect_uri", "scope"]))
         scope = section["scopes"]?.texts().joined(separator: section["scope_separator"]?.text() ?? " ").nonEmpty

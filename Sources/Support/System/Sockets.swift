@@ -19,6 +19,8 @@ package final class LoopbackSocket: Sendable {
         let descriptor = socket(ipv6 ? AF_INET6 : AF_INET, type, 0)
         guard descriptor >= 0 else { throw SystemError("open a socket") }
         handle = Handle(descriptor)
+        // A finished login's connections hold the port for a minute, and the next login would find it busy. The option
+        // does not let a second listener take this address and port.
         turnOn(SO_REUSEADDR, level: SOL_SOCKET, for: descriptor)
         let wanted = in_port_t(clamping: port).bigEndian
         var v4 = sockaddr_in()
