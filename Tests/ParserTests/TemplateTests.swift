@@ -24,4 +24,17 @@ import Testing
         ("&amp;lt; &eacute;&#x1F600;&#xD800; &what; &", "&lt; é😀\u{FFFD} &what; &"),
     ])
     func markupGoesAndWordsStay(html: String, text: String) { #expect(htmlToText(html) == text) }
+
+    @Test(arguments: [
+        (#"See <a rel="x" HREF="https://e.org/?a&amp;b">a <b>thing</b></a>."#, "See a thing (https://e.org/?a&b)."),
+        ("<a href='https://e.org/long'><span>https://</span>e.org/long</a>", "https://e.org/long"),
+        ("<a href=https://e.org/long>e.org/lo…</a>", "https://e.org/long"),
+        ("<a href='https://e.org/@bo'>@<span>bo</span></a> #<a href='https://e.org/t'>tea</a>", "@bo #tea"),
+        ("<a href='https://e.org'>#1 reason</a>", "#1 reason (https://e.org)"),
+        ("<a href='/about'>us</a> <a title='href=https://e.org'>them</a>", "us them"),
+        ("a<a href='https://e.org'><img src='x'></a>", "a (https://e.org)"),
+        ("a    <a href='https://e.org'><p>été</p></a>b", "a\n\nété (https://e.org)\n\nb"),
+        ("<a href='https://e.org'>one <a href='https://f.org'>two", "one (https://e.org) two (https://f.org)"),
+    ])
+    func linksKeepTheirAddresses(html: String, text: String) { #expect(htmlToText(html, keepsLinks: true) == text) }
 }

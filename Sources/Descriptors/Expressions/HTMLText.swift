@@ -1,8 +1,8 @@
 import SocialSyncSupport
 
 /// The words of an HTML fragment. Paragraphs end in a blank line; breaks and list items end a line.
-package func htmlToText(_ html: String) -> String {
-    var converter = HTMLConverter(rest: html.bytes[...])
+package func htmlToText(_ html: String, keepsLinks: Bool = false) -> String {
+    var converter = HTMLConverter(rest: html.bytes[...], keepsLinks: keepsLinks)
     return converter.text()
 }
 
@@ -12,9 +12,12 @@ private struct HTMLConverter {
     private static let lines = Set("div li tr dt dd figcaption".split(separator: " ").map(\.bytes))
 
     var rest: ArraySlice<UInt8>
+    let keepsLinks: Bool
     var output: [UInt8] = []
     /// Line ends that are written only if more text follows.
     var pendingBreaks = 0
+    /// The link that is open, and where its words start in `output`.
+    var link: (href: String, start: Int)?
 
     mutating func text() -> String {
         output.reserveCapacity(rest.count)
@@ -25,6 +28,7 @@ private struct HTMLConverter {
                 rest = rest[end...]
             }
         }
+        closeLink()
         trimEnd()
         return String(utf8: output)
     }
@@ -42,6 +46,7 @@ private struct HTMLConverter {
 
     private mutating func trimEnd() {
         while output.last?.isSpace == true { output.removeLast() }
+        if let open = link, open.start > output.count { link = (open.href, output.count) }
     }
 
     /// False where the next byte starts no tag, as in `a < b`.
@@ -55,8 +60,12 @@ private struct HTMLConverter {
         let afterBracket = rest.dropFirst(isClosing ? 2 : 1)
         guard afterBracket.first?.isLetter == true else { return false }
         let name = afterBracket.prefix { $0.isLetter || $0.isDigit || $0 == "-" }.map { $0 | 32 }
+        let tagAndRest = afterBracket.dropFirst(name.count)
         skipTag()
-        if Self.paragraphs.contains(name) {
+        if keepsLinks, name.elementsEqual("a".utf8) {
+            closeLink()
+            if !isClosing { openLink(attributes: tagAndRest.dropLast(rest.count)) }
+        } else if Self.paragraphs.contains(name) {
             pendingBreaks = max(pendingBreaks, 2)
         } else if Self.lines.contains(name) {
             pendingBreaks = max(pendingBreaks, 1)
@@ -69,6 +78,52 @@ private struct HTMLConverter {
             skip(past: ">")
         }
         return true
+    }
+
+    /// A relative address means nothing away from its page, so it is dropped.
+    private mutating func openLink(attributes: ArraySlice<UInt8>) {
+        guard let href = Self.value(of: "href", in: attributes), href.contains("://") else { return }
+        link = (href.trimmed, output.count)
+    }
+
+    private mutating func closeLink() {
+        guard let (href, start) = link else { return }
+        link = nil
+        guard let first = output[start...].firstIndex(where: { !$0.isSpace }),
+            let last = output.lastIndex(where: { !$0.isSpace })
+        else {
+            // A link round a picture has no words of its own.
+            let separator = output.last?.isSpace == false ? " " : ""
+            append("\(separator)(\(href))".bytes[...])
+            return
+        }
+        let words = Array(output[first...last])
+        // A mention or hashtag only leads to the page of what it names. Some software writes the sign before the link.
+        let signs = Array(output[...first].suffix(2))
+        if signs.contains(where: { $0 == "@" || $0 == "#" }), !words.contains(where: \.isSpace) { return }
+        let text = TextLinks.text(showing: String(utf8: words), for: decodingEntities(href))
+        output.replaceSubrange(first...last, with: text.bytes)
+    }
+
+    /// `attributes` is what follows a tag's name.
+    private static func value(of wanted: String, in attributes: ArraySlice<UInt8>) -> String? {
+        var rest = attributes
+        while !rest.isEmpty {
+            let name = rest.prefix { !$0.isSpace && $0 != "=" }
+            rest = rest.dropFirst(name.count).drop(while: \.isSpace)
+            guard rest.first == UInt8(ascii: "=") else { continue }
+            rest = rest.dropFirst().drop(while: \.isSpace)
+            let value: ArraySlice<UInt8>
+            if let quote = rest.first, quote == "\"" || quote == "'" {
+                value = rest.dropFirst().prefix { $0 != quote }
+                rest = rest.dropFirst(value.count + 2)
+            } else {
+                value = rest.prefix { !$0.isSpace && $0 != ">" }
+                rest = rest.dropFirst(value.count)
+            }
+            if String(utf8: name).lowercased() == wanted { return String(utf8: value) }
+        }
+        return nil
     }
 
     /// A `>` inside a quoted attribute does not end the tag.

@@ -5,6 +5,7 @@ import SocialSyncSupport
 package enum Step: Sendable {
     package enum Plain: String, CaseIterable, Sendable {
         case htmlText = "html_text"
+        case htmlTextWithLinks = "html_text_with_links"
         case unescape, epoch
         case epochMilliseconds = "epoch_ms"
         case time, number, lower, trim, first, last, earliest, json
@@ -60,6 +61,7 @@ package enum Step: Sendable {
     private static func convert(_ text: String, by step: Plain) -> Datum? {
         switch step {
         case .htmlText: Datum(htmlToText(text))
+        case .htmlTextWithLinks: Datum(htmlToText(text, keepsLinks: true))
         case .unescape: Datum(decodingEntities(text))
         case .epoch: Double(decimal: text).flatMap(Instant.init(epochSeconds:)).map(Datum.time)
         case .epochMilliseconds: Double(decimal: text).flatMap { Instant(epochSeconds: $0 / 1000) }.map(Datum.time)

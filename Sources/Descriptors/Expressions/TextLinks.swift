@@ -35,10 +35,15 @@ package struct TextLinks: Sendable {
         where range.lowerBound >= done {
             let shown = String(utf8: bytes[range])
             result += String(utf8: bytes[done..<range.lowerBound])
-            result += Self.abbreviates(shown, url) ? url : "\(shown) (\(url))"
+            result += Self.text(showing: shown, for: url)
             done = range.upperBound
         }
         return result + String(utf8: bytes[done...])
+    }
+
+    /// How a link is written in plain text.
+    static func text(showing shown: String, for url: String) -> String {
+        abbreviates(shown, url) ? url : "\(shown) (\(url))"
     }
 
     /// As `example.org/a-long-pa...` does. Anything else is the writer's own words, which must stay.
