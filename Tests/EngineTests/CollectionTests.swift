@@ -86,6 +86,19 @@ import Testing
         #expect(try worker.live == ["1"])
     }
 
+    @Test func cursorsThatNeverRunOutEndAfterEnoughEmptyPagesEvenOneARun() throws {
+        let paging = #""paging": {"type": "cursor", "param": "after", "next": "$.next", "end_after_empty": 3}"#
+        let worker = try Harness(streams: collection(paging)) { request in
+            let after = request.url[parameter: "after"] ?? ""
+            return Response(json: #"{"data": [\#(after == "xx" ? #"{"id": 1}"# : "")], "next": "\#(after)x"}"#)
+        }
+        for _ in 1...5 { try worker.sync { $0.maxRequests = 1 } }
+        #expect(try worker.states == ["partial"])
+        try worker.sync { $0.maxRequests = 1 }
+        #expect(try worker.states == ["ok"])
+        #expect(try worker.live == ["1"])
+    }
+
     @Test func aServerThatIgnoresThePageNumberIsALoop() throws {
         let worker = try Harness(streams: collection(byPage)) { _ in Response(json: #"{"data": [{"id": 1}]}"#) }
         #expect(try worker.sync().exitStatus == 1)

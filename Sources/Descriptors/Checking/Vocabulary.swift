@@ -50,7 +50,7 @@ extension Vocabulary {
     package static let entry = Vocabulary("'entry'", "key added_at attributes version")
     package static let since = Vocabulary("'since'", "param from format overlap")
     package static let paging = Vocabulary(
-        "'paging'", "type param next end start pages step from inclusive ties more total")
+        "'paging'", "type param next end end_after_empty start pages step from inclusive ties more total")
 
     package static let value = Vocabulary("a value", "from all when lookup each as")
     package static let nested = Vocabulary("a nested record", "shape from all when lookup each as")

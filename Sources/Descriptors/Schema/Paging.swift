@@ -15,7 +15,8 @@ package struct Paging: Sendable {
     }
 
     private static let ownKeys: KeyValuePairs = [
-        "link": [], "url": ["next"], "cursor": ["param", "next", "end"], "page": ["param", "start", "pages"],
+        "link": [], "url": ["next"], "cursor": ["param", "next", "end", "end_after_empty"],
+        "page": ["param", "start", "pages"],
         "offset": ["param", "step"], "max_id": ["param", "from", "inclusive", "ties"],
     ]
 
@@ -25,6 +26,8 @@ package struct Paging: Sendable {
     package private(set) var parameter = ""
     package private(set) var more: Value?
     package private(set) var total: Value?
+    /// For a provider whose cursors never run out: so many empty pages in a row are the end.
+    package private(set) var endAfterEmpty: Int?
 
     init(_ section: Section?, values: ValueReader) {
         guard let section, let type = section.required("type")?.name(from: Self.ownKeys.map(\.key), noun: "paging type")
@@ -35,6 +38,8 @@ package struct Paging: Sendable {
         if own.contains("param") { parameter = section.required("param")?.text() ?? "" }
         more = values.value(section["more"])
         total = values.value(section["total"])
+        // At 50 the engine takes empty pages for a fault.
+        endAfterEmpty = section["end_after_empty"]?.int(in: 1...49)
         let next = own.contains("next") ? values.value(section.required("next")) : nil
         switch type {
         case "link": style = .link

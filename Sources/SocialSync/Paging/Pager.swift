@@ -18,6 +18,7 @@ struct Pager: Equatable, Codable {
     /// What is kept between runs. The rest starts afresh in each.
     private enum CodingKeys: String, CodingKey {
         case position, pages, total, checkpoint
+        case emptyPagesTowardsEnd = "empty_pages"
         case largestPage = "largest_page"
         case steppedBackFrom = "stepped_back_from"
     }
@@ -31,6 +32,8 @@ struct Pager: Equatable, Codable {
     private(set) var pages = 0
     /// How many records the provider last said that the list has.
     private(set) var total: Int?
+    /// Counted across runs for `end_after_empty`, or runs with room for fewer requests would never reach the end.
+    private var emptyPagesTowardsEnd: Int?
     private var largestPage = 0
     /// The digest of an earlier position. It moves up at each power of two of `pages`, so a loop of any length comes
     /// back to it in the end, also one that spans runs.
@@ -57,6 +60,11 @@ struct Pager: Equatable, Codable {
             return .back
         }
         if page.hasMore == false { return .end }
+        if let limit = paging.endAfterEmpty {
+            let count = page.rows.isEmpty ? min(emptyPagesTowardsEnd ?? 0, limit) + 1 : 0
+            emptyPagesTowardsEnd = count
+            if count >= limit { return .end }
+        }
         guard let next = position(after: page, paging: paging) else {
             return isCutOff(page, paging: paging) ? .broken("the reply has more pages but does not say where") : .end
         }
