@@ -11,7 +11,7 @@ let layers: KeyValuePairs<String, [String]> = [
     "Descriptors": ["Embedded", "HTTP", "JSON", "Records", "Support"],
     "Mapping": ["Descriptors", "JSON", "Records", "Support"],
     "Configuration": ["Descriptors", "HTTP", "JSON", "Support"],
-    "Store": ["CSQLite", "Embedded", "Records", "Support"],
+    "Store": ["CSQLite", "Embedded", "JSON", "Records", "Support"],
     "Auth": ["Configuration", "Descriptors", "HTTP", "JSON", "Support"],
     "SocialSync": ["Auth", "Configuration", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "Store", "Support"],
     "Web": ["Configuration", "Records", "SocialSync", "Store", "Support"],

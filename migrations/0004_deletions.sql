@@ -81,7 +81,8 @@ DELETE FROM search_edits;
 
 CREATE VIRTUAL TABLE posts_fts USING fts5 (
   -- Full-text index; rowid is posts.id. Scripts written without spaces are indexed a character at a time.
-  title, text,
+  -- extras has a post's poll, its link card and the descriptions of its media.
+  title, text, extras,
   tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co Mn Mc' separators '︎️ًٌٍ'"
 );
 -- Larger batches in memory mean fewer merges on disk.

@@ -39,6 +39,11 @@ package struct Search: Sendable {
 
     /// The index leads, and every other table is reached by key, so the cost goes by the matches alone.
     package func statement(for kind: Kind) -> (sql: String, values: [SQLValue]) {
+        statement(
+            for: kind, snippet: Snippet(kind: kind, columns: SearchIndex.indexColumns(of: kind), phrases: phrases))
+    }
+
+    private func statement(for kind: Kind, snippet: Snippet) -> (sql: String, values: [SQLValue]) {
         var bound = BoundValues()
         let index = SearchIndex.table(of: kind)
         let time = "coalesce(r.created_at, r.first_seen_at)"
@@ -49,7 +54,7 @@ package struct Search: Sendable {
         }
         let sql = """
             SELECT r.id AS id, r.network AS network, \(time) AS at, \(kind.author) AS author, \(kind.title) AS title,
-              r.url AS url, \(Snippet(kind: kind, phrases: phrases).expression) AS snippet, \(index).rank AS rank
+              r.url AS url, \(snippet.expression) AS snippet, \(index).rank AS rank
             FROM \(index) CROSS JOIN \(kind.table) r ON r.id = \(index).rowid
             WHERE \(conditions) AND \(index).rank MATCH 'bm25(\(kind.weights))' ORDER BY \(index).rank LIMIT \(limit)
             """
@@ -57,11 +62,13 @@ package struct Search: Sendable {
     }
 
     private func hits(of kind: Kind, in database: Database) throws -> [Hit] {
-        let (sql, values) = statement(for: kind)
+        // An older file that is read as it is has fewer columns.
+        let columns = try database.rows("PRAGMA table_info(\(SearchIndex.table(of: kind)))") { $0["name"].text ?? "" }
+        let cutter = Snippet(kind: kind, columns: columns, phrases: phrases)
+        let (sql, values) = statement(for: kind, snippet: cutter)
         return try database.rows(sql, values) { row in
             let id = row["id"].int ?? 0
-            let snippet =
-                try row["snippet"].text ?? Snippet(kind: kind, phrases: phrases).text(ofLongRecord: id, in: database)
+            let snippet = try row["snippet"].text ?? cutter.text(ofLongRecord: id, in: database)
             return Hit(
                 kind: kind, id: id, network: row["network"].text ?? "", at: row["at"].text ?? "",
                 author: row["author"].text, title: row["title"].text, url: row["url"].text,
@@ -87,8 +94,8 @@ extension Kind {
 
     fileprivate var title: String { self == .person ? "r.name" : "r.title" }
 
-    /// For each of `SearchIndex.columns`: a word in a name or a title counts for more.
-    fileprivate var weights: String { self == .post ? "3, 1" : "3, 3, 1" }
+    /// For each of `SearchIndex.indexColumns`: a word in a name or a title counts for more.
+    fileprivate var weights: String { self == .post ? "3, 1, 0.5" : "3, 3, 1" }
 
     /// A condition on the record `r`.
     fileprivate func belonging(to accounts: String) -> String {

@@ -23,6 +23,8 @@ struct Snippet {
     }
 
     let kind: Kind
+    /// Those of the index.
+    let columns: [String]
     /// Those of the search, as FTS5 reads them.
     let phrases: [String]
 
@@ -36,7 +38,7 @@ struct Snippet {
 
     /// The SQL for the snippet of a hit. It is NULL for a long record, which needs `text(ofLongRecord:in:)`.
     var expression: String {
-        let sizes = SearchIndex.columns(of: kind).map { "coalesce(length(CAST(\(index).\($0) AS BLOB)), 0)" }
+        let sizes = columns.map { "coalesce(length(CAST(\(index).\($0) AS BLOB)), 0)" }
         return "CASE WHEN \(sizes.joined(separator: " + ")) <= \(Self.longestWholeRecord) THEN \(call) END"
     }
 
@@ -75,7 +77,6 @@ struct Snippet {
     }
 
     private func passages(of id: Int, in database: Database) throws -> [Passage] {
-        let columns = SearchIndex.columns(of: kind)
         let select = try database.statement("SELECT \(columns.joined(separator: ", ")) FROM \(index) WHERE rowid = ?")
         let passages = try select.firstRow([.integer(id)]) { row in
             columns.flatMap { Self.passages(of: row[$0].text ?? "", column: $0) }

@@ -36,6 +36,7 @@ struct DetailTables {
 
     /// The list of media and the list of tags each go as one column would, with an empty list for NULL.
     func merge(_ details: Details, into id: Int, authority: RecordMerge.Authority, now: String) throws {
+        let descriptionsBefore = details.media == nil ? nil : try searchedDescriptions(of: id)
         var winning = Details()
         if let media = details.media, try makeRoom(in: "media", of: id, isEmpty: media.isEmpty, authority: authority) {
             winning.media = media
@@ -45,6 +46,15 @@ struct DetailTables {
         }
         if authority.isCurrent { winning.counts = details.counts }
         try add(winning, to: id, now: now)
+        if winning.media != nil, try searchedDescriptions(of: id) != descriptionsBefore {
+            try SearchIndex.noteEdit(of: kind, id: id, in: database)
+        }
+    }
+
+    private func searchedDescriptions(of id: Int) throws -> String? {
+        guard kind == .post else { return nil }
+        let sql = "SELECT (\(SearchExtras.descriptions(of: "?"))) AS alts"
+        return try database.rows(sql, [.integer(id)]) { $0["alts"].text ?? "" }.first
     }
 
     /// Deletes the stored list if the new one wins, and tells whether it does.

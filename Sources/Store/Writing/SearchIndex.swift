@@ -16,12 +16,18 @@ package enum SearchIndex {
 
     static func table(of kind: Kind) -> String { "\(kind.table)_fts" }
 
+    /// The record's own columns that are searched.
     package static func columns(of kind: Kind) -> [String] {
         switch kind {
         case .person: ["handle", "name", "bio"]
         case .post: ["title", "text"]
         case .item: ["title", "creator", "description"]
         }
+    }
+
+    /// The columns of the index.
+    static func indexColumns(of kind: Kind) -> [String] {
+        columns(of: kind) + (kind == .post ? [SearchExtras.column] : [])
     }
 
     /// Text as it is indexed. A search for such text becomes a phrase of single characters.
@@ -53,11 +59,14 @@ package enum SearchIndex {
     /// Has the record indexed again, if the change touches text that is searched.
     static func noteChange(of kind: Kind, id: Int, from old: RecordRow, to new: RecordRow, in database: Database) throws
     {
-        let searched = columns(of: kind)
+        let searched = columns(of: kind) + (kind == .post ? ["attributes"] : [])
         let isEdited = kind.columns.enumerated().contains { index, column in
             searched.contains(column.name) && old.columns[index] != new.columns[index]
         }
-        guard isEdited else { return }
+        if isEdited { try noteEdit(of: kind, id: id, in: database) }
+    }
+
+    static func noteEdit(of kind: Kind, id: Int, in database: Database) throws {
         try database.run(
             "INSERT OR IGNORE INTO search_edits (kind, record_id) VALUES (?, ?)", [.text(kind.rawValue), .integer(id)])
     }
@@ -91,13 +100,18 @@ package enum SearchIndex {
 
     private static func index(_ kind: Kind, where filter: String, _ values: [SQLValue], in database: Database) throws {
         let columns = columns(of: kind)
-        let names = columns.joined(separator: ", ")
-        let slots = String(repeating: ", ?", count: columns.count)
+        let names = indexColumns(of: kind).joined(separator: ", ")
+        let slots = String(repeating: ", ?", count: indexColumns(of: kind).count)
+        let extras = kind == .post ? ["attributes", "(\(SearchExtras.descriptions(of: "posts.id"))) AS alts"] : []
+        let sources = (columns + extras).joined(separator: ", ")
         let insert = try database.statement("INSERT INTO \(table(of: kind)) (rowid, \(names)) VALUES (?\(slots))")
-        let select = try database.statement("SELECT id, \(names) FROM \(kind.table) WHERE \(filter) ORDER BY id")
+        let select = try database.statement("SELECT id, \(sources) FROM \(kind.table) WHERE \(filter) ORDER BY id")
         try select.forEachRow(values) { row in
-            let texts = columns.map { SQLValue(row[$0].text.map(segmented)) }
-            try insert.run([row["id"]] + texts)
+            var texts = columns.map { row[$0].text }
+            if kind == .post {
+                texts.append(SearchExtras.text(attributes: row["attributes"].text, descriptions: row["alts"].text))
+            }
+            try insert.run([row["id"]] + texts.map { SQLValue($0.map(segmented)) })
         }
     }
 }
