@@ -13,18 +13,26 @@ struct RecordMapper {
     /// Throws why the record cannot be stored. A bad value in any other column only leaves that column empty.
     func record(by shape: Shape, in scope: Scope, depth: Int = 0, keepsRaw: Bool = true) throws(Failure) -> Record {
         guard let id = shape.id.datum(in: scope)?.identifier else { throw Failure("shape '\(shape.name)' found no id") }
+        return try record(id, by: shape, in: scope, depth: depth, keepsRaw: keepsRaw)
+    }
+
+    /// For a record whose id is settled. `quoted` takes the place of what the shape says of `quote_of`.
+    func record(
+        _ id: String, by shape: Shape, in scope: Scope, depth: Int, keepsRaw: Bool, quoting quoted: Record? = nil
+    ) throws(Failure) -> Record {
         guard let type = shape.kind == .item ? shape.type?.text(in: scope) : "" else {
             throw Failure("shape '\(shape.name)' found no type")
         }
         if shape.deletedWhen?.holds(in: scope) == true { return .tombstone(kind: shape.kind, type: type, remoteID: id) }
         let keepsRaw = keepsRaw && shape.keepsRaw
         let cells = zip(shape.kind.columns, shape.columns).map { column, mapping -> Cell in
+            if let quoted, column.key == "quote_of" { return .record(quoted) }
             let cell: Cell =
                 switch mapping {
                 case nil: .unmapped
                 case .value(let value): Self.cell(value, as: column.content, in: scope) ?? .null
                 case .object(let values): values.json(in: scope).map(Cell.text) ?? .null
-                case .nested(let choices): nested(choices, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
+                case .nested(let choices): nested(choices, of: id, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
                 }
             guard let placeholders = shape.placeholders[column.key], let text = cell.text else { return cell }
             return placeholders.contains(text) ? .unmapped : cell
@@ -34,9 +42,17 @@ struct RecordMapper {
             raw: keepsRaw ? scope.record?.raw : nil, isPartial: depth > 0 || shape.isPartial)
     }
 
-    private func nested(_ choices: [ShapeChoice], in scope: Scope, depth: Int, keepsRaw: Bool) -> Cell {
+    private func nested(_ choices: [ShapeChoice], of ownerID: String, in scope: Scope, depth: Int, keepsRaw: Bool)
+        -> Cell
+    {
         guard depth < Self.nestingLimit else { return .unmapped }
         for choice in choices {
+            if choice.isChain {
+                guard let last = chain(choice, of: ownerID, in: scope, depth: depth, keepsRaw: keepsRaw) else {
+                    continue
+                }
+                return .record(last)
+            }
             guard let node = choice.from.datum(in: scope)?.members.first?.asNode else { continue }
             // A nested shape that reads its owner's own fields has no JSON of its own to keep.
             let isOwn = node.kind == .object && node.range != scope.record?.range

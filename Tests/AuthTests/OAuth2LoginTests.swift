@@ -143,6 +143,8 @@ struct OAuth2LoginTests {
             ("basic", #", "client_secret": "s:/""#, "Basic YXBwOnMlM0ElMkY=", ""),
             ("basic", #", "client_secret": """#, "Basic YXBwOg==", ""),
             ("basic", "", nil, "client_id=app"),
+            ("always_basic", "", "Basic YXBwOg==", ""),
+            ("always_basic", #", "client_secret": "s:/""#, "Basic YXBwOnMlM0ElMkY=", ""),
             ("body", #", "client_secret": "s""#, nil, "client_id=app&client_secret=s"),
             ("none", #", "client_secret": {"env": "SOCIALSYNC_TEST_UNSET"}"#, nil, "client_id=app"),
         ] as [(String, String, String?, String)])

@@ -11,7 +11,7 @@ import Testing
     private static let fixed: [Vocabulary] = [
         .config, .http, .account, .accountStream, .secret, .authCommand, .descriptor, .setup, .variable, .rateLimit,
         .errorRule, .stream, .shapeChoice, .entry, .since, .paging, .value, .nested, .media, .lookup, .step, .links,
-        .replacement, .test,
+        .merge, .replacement, .test,
     ]
 
     private let nodes: [JSONNode]

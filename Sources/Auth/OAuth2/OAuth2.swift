@@ -100,9 +100,9 @@ struct OAuth2: TokenMechanism {
         let client = try client()
         var form = form
         var headers = context.account.headers
-        if scheme.clientAuth == .basic, let secret = client.secret {
+        if scheme.clientAuth == .alwaysBasic || (scheme.clientAuth == .basic && client.secret != nil) {
             headers["Authorization"] = context.basicAuthorization(
-                user: client.id.percentEncoded(), password: secret.percentEncoded())
+                user: client.id.percentEncoded(), password: client.secret?.percentEncoded() ?? "")
         } else {
             form["client_id"] = client.id
             if scheme.clientAuth == .body { form["client_secret"] = client.secret?.nonEmpty }

@@ -12,7 +12,11 @@ struct OAuth2Scheme: Scheme {
         var needsPerson: Bool { hasCallback || self == .deviceCode }
     }
 
-    enum ClientAuth: String, CaseIterable { case basic, body, none }
+    enum ClientAuth: String, CaseIterable {
+        case basic, body, none
+        /// Basic even for an app that has no secret.
+        case alwaysBasic = "always_basic"
+    }
 
     static let vocabulary = Vocabulary.scheme(
         "oauth2",

@@ -53,11 +53,12 @@ extension Vocabulary {
         "'paging'", "type param next end end_after_empty start pages step from inclusive ties more total")
 
     package static let value = Vocabulary("a value", "from all when lookup each as")
-    package static let nested = Vocabulary("a nested record", "shape from all when lookup each as")
+    package static let nested = Vocabulary("a nested record", "shape chain from all when lookup each as")
     package static let media = Vocabulary("'media'", "type url alt from all when lookup each as")
     package static let lookup = Vocabulary("a lookup", "in by")
-    package static let step = Vocabulary("a step", "join split after map replace links greatest")
-    package static let links = Vocabulary("'links'", "in start end url")
+    package static let step = Vocabulary("a step", "join split after map merge replace links greatest")
+    package static let links = Vocabulary("'links'", "in start end url unit")
+    package static let merge = Vocabulary("'merge'", "in by key")
     package static let replacement = Vocabulary("'replace'", "in find with")
     package static let test = Vocabulary("a test", "exists not like contains starts_with ends_with")
 

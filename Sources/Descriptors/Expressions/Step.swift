@@ -16,6 +16,7 @@ package enum Step: Sendable {
     case split(String)
     /// What follows the first occurrence.
     case after(String)
+    case merge(Merge)
     case map([String: Value])
     /// For each member of `in` (or just once), replaces the text of `find` with that of `with`.
     case replace(in: Value?, find: Value, with: Value)
@@ -39,6 +40,7 @@ package enum Step: Sendable {
                 guard let text = member.text?.bytes, let found = text.position(of: separator.bytes) else { return nil }
                 return Datum(String(utf8: text[(found + separator.utf8.count)...]))
             }
+        case .merge(let merge): merge.applied(to: datum, in: scope)
         case .map(let table): datum.mapMembers { $0.text.flatMap { table[$0] }?.datum(in: scope) }
         case .replace(let list, let find, let replacement):
             Self.replacing(in: datum, by: Replacements(in: list, find: find, with: replacement, scope: scope))

@@ -1,7 +1,14 @@
 import SocialSyncSupport
 
-/// Links that a provider lists beside a text, each with the UTF-8 bytes that it covers.
+/// Links that a provider lists beside a text, each with the range that it covers.
 package struct TextLinks: Sendable {
+    /// What a range counts.
+    private enum Unit: String, CaseIterable {
+        case bytes
+        case codePoints = "code_points"
+    }
+
+    private let unit: Unit
     private let list: Value
     private let start: Value
     private let end: Value
@@ -14,6 +21,7 @@ package struct TextLinks: Sendable {
         start = read[1]
         end = read[2]
         url = read[3]
+        unit = section["unit"]?.choice() ?? .bytes
     }
 
     /// The ranges are whatever the writer's app sent, so one that overlaps or splits a character is passed over.
@@ -22,11 +30,19 @@ package struct TextLinks: Sendable {
         func isBoundary(_ offset: Int) -> Bool {
             offset == bytes.count || (bytes.indices.contains(offset) && !UTF8.isContinuation(bytes[offset]))
         }
+        let boundaries = unit == .codePoints ? (0...bytes.count).filter(isBoundary) : []
+        func offset(_ position: Value, in scope: Scope) -> Int? {
+            guard let position = position.datum(in: scope)?.int else { return nil }
+            switch unit {
+            case .bytes: return isBoundary(position) ? position : nil
+            case .codePoints: return boundaries.indices.contains(position) ? boundaries[position] : nil
+            }
+        }
         let links = (list.datum(in: scope)?.members ?? []).compactMap { member -> (range: Range<Int>, url: String)? in
             let scope = scope.at(member.node)
-            guard let start = start.datum(in: scope)?.int, let end = end.datum(in: scope)?.int, start < end,
-                isBoundary(start), isBoundary(end)
-            else { return nil }
+            guard let start = offset(start, in: scope), let end = offset(end, in: scope), start < end else {
+                return nil
+            }
             return url.text(in: scope).map { (start..<end, $0) }
         }
         var result = ""

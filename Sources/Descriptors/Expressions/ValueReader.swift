@@ -113,8 +113,9 @@ package final class ValueReader {
         }
         guard let section = field.section(.step) else { return nil }
         guard section.fields.count == 1 else {
-            return field.refuse("a step is one of join, split, after, map, replace, links and greatest.")
+            return field.refuse("a step is one of \(Vocabulary.step.keys.joined(separator: ", ")).")
         }
+        if let merge = section["merge"]?.section(.merge) { return Merge(merge, values: self).map(Step.merge) }
         if let separator = section["join"]?.text() { return .join(separator) }
         if let split = section["split"] { return split.separator().map(Step.split) }
         if let after = section["after"] { return after.separator().map(Step.after) }

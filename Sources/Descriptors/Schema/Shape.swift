@@ -40,6 +40,8 @@ package struct ShapeChoice: Sendable {
     package let shape: Int
     package let from: Value
     package let when: Condition?
+    /// `from` is a list of posts, oldest first, of which each quotes the one before.
+    package var isChain = false
 }
 
 /// Reads a descriptor's `shapes`.
@@ -123,7 +125,8 @@ final class ShapeReader {
         if let actual = self.kind(of: shape), actual != kind {
             reference.report("a shape of kind \(kind) is needed here, and this is of kind \(actual).")
         }
-        return ShapeChoice(shape: shape, from: from, when: nil)
+        if kind != .post { section.forbid(["chain"], because: "only posts quote each other") }
+        return ShapeChoice(shape: shape, from: from, when: nil, isChain: section["chain"]?.bool() ?? false)
     }
 
     private func media(_ section: Section, values: ValueReader) -> Shape.MediaMapping? {
