@@ -38,7 +38,8 @@ import Testing
         #expect(discogs.sent("page", to: "/releases") == (1...13).map(String.init))
         #expect(
             try discogs.rows("SELECT stream, count(*), count(DISTINCT item_id) FROM collection GROUP BY 1") == [
-                "collection|130|129", "folders|3|3", "list_items|8|7", "lists|2|2", "value|1|1", "wantlist|14|14",
+                "collection|130|129", "fields|2|2", "folders|3|3", "list_items|8|7", "lists|2|2", "value|1|1",
+                "wantlist|14|14",
             ])
         #expect(
             try discogs.rows("SELECT handle, name, created_at, raw GLOB '*@*' IS 1 FROM people")
@@ -127,6 +128,7 @@ import Testing
         try discogs.sync()
         #expect(try discogs.keys("collection") == discogs.provider.copyIDs.sorted())
         #expect(try discogs.keys("lists") == ["5500001"])
+        #expect(try discogs.keys("fields") == ["7700001/1"])
         #expect(discogs.sent("", to: "/value") == [])
         #expect(discogs.provider.log.count { $0.request.url.path == "/users/mira.quill" } == 1)
     }

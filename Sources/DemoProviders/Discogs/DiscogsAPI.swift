@@ -39,7 +39,8 @@ struct DiscogsAPI {
     /// The second user's collection, wantlist and lists are empty.
     private func resource(_ path: [String], of user: Person) throws -> Response {
         let isOwner = caller == .user(user.index)
-        let (copies, wants) = user.index == 0 ? (library.copies, library.wants) : ([], [])
+        let copies = user.index == 0 ? library.copies : []
+        let wants = user.index == 0 ? library.wants : []
         let lists = library.lists.filter { user.index == 0 && (isOwner || $0.isPublic) }
         switch path {
         case []:
@@ -56,6 +57,7 @@ struct DiscogsAPI {
                 "minimum": euros(copies.count * 640), "median": euros(copies.count * 1475),
                 "maximum": euros(copies.count * 3810),
             ])
+        case ["collection", "fields"]: return .json(["fields": .array(fields(isOwner: isOwner))])
         case ["collection", "folders"]:
             let folders = DiscogsLibrary.folders.filter { isOwner || $0.id == 0 }.map { id, name -> JSONValue in
                 let count = copies.count { id == 0 || $0.folder == id }
@@ -175,6 +177,18 @@ extension DiscogsAPI {
         let notes: JSONValue = copy.serial % 3 == 0 ? [["field_id": 1, "value": "Near Mint (NM or M-)"]] : .null
         let owners: JSONValue = ["folder_id": JSONValue(copy.folder), "notes": notes]
         return row(copy).adding(["instance_id": JSONValue(copy.id)]).adding(isOwner ? owners.droppingNulls : [:])
+    }
+
+    /// The fields of a copy's `notes`. Others see only the public ones.
+    private func fields(isOwner: Bool) -> [JSONValue] {
+        let condition: JSONValue = [
+            "id": 1, "name": "Media Condition", "type": "dropdown", "position": 1, "public": true,
+            "options": ["Mint (M)", "Near Mint (NM or M-)"],
+        ]
+        let shop: JSONValue = [
+            "id": 4, "name": "Bought at", "type": "textarea", "position": 2, "public": false, "lines": 1,
+        ]
+        return isOwner ? [condition, shop] : [condition]
     }
 
     private func want(_ want: Holding, isOwner: Bool) -> JSONValue {
