@@ -80,6 +80,11 @@ package struct Field: Sendable {
     /// One member, read without checking the others.
     package subscript(name: String) -> Field? { node[name].flatMap { $0.kind == .null ? nil : child(name, $0) } }
 
+    /// An empty object in place of a member that was left out, for a reader that has defaults for all its keys.
+    package func emptyMember(_ name: String) throws(InvalidFile) -> Field {
+        child(name, try Source(file: source.file, bytes: "{}".bytes).root().node)
+    }
+
     func child(_ name: String, _ node: JSONNode) -> Field {
         Field(source: source, node: node, key: key.isEmpty ? name : "\(key).\(name)")
     }

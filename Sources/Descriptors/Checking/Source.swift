@@ -8,6 +8,8 @@ package final class Source: Sendable {
     /// As UTF-8, whatever encoding it was saved in.
     package let text: [UInt8]
     private let findings = Mutex<Set<Finding>>([])
+    /// What this text was put together from, if it is no file's own. Its mistakes are kept there.
+    private let merged: MergedText?
 
     /// A problem whose line and column are not worked out yet.
     private struct Finding: Hashable {
@@ -20,6 +22,13 @@ package final class Source: Sendable {
     package init(file: String, bytes: [UInt8]) {
         self.file = file
         text = SavedText.utf8(from: bytes)
+        merged = nil
+    }
+
+    init(merged: MergedText) {
+        file = merged.own.file
+        text = merged.bytes
+        self.merged = merged
     }
 
     /// The whole file. Comments and trailing commas pass.
@@ -44,12 +53,15 @@ package final class Source: Sendable {
     }
 
     /// What makes the file unusable, in the order of the file.
-    package var problems: [Problem] { located(findings.withLock { $0.filter { !$0.isWarning } }) }
+    package var problems: [Problem] {
+        merged?.own.problems ?? located(findings.withLock { $0.filter { !$0.isWarning } })
+    }
 
     /// The mistakes that the file is used in spite of, in its order.
-    package var warnings: [Problem] { located(findings.withLock { $0.filter(\.isWarning) }) }
+    package var warnings: [Problem] { merged?.own.warnings ?? located(findings.withLock { $0.filter(\.isWarning) }) }
 
     func report(_ message: String, key: String = "", at offset: Int, isWarning: Bool = false) {
+        if let merged { return merged.report(message, key: key, at: offset, isWarning: isWarning) }
         let finding = Finding(offset: offset, key: key, message: message, isWarning: isWarning)
         _ = findings.withLock { $0.insert(finding) }
     }

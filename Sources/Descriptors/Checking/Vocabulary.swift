@@ -36,7 +36,8 @@ extension Vocabulary {
 
     package static let descriptor = Vocabulary(
         "a descriptor",
-        "format id name setup base_url network vars headers query concurrency auth rate_limits errors shapes streams")
+        "format id extends name setup base_url network vars headers query concurrency auth rate_limits errors shapes "
+            + "streams")
     package static let setup = Vocabulary("'setup'", "keys_url notes metered")
     package static let variable = Vocabulary("a var", "default as")
     package static let rateLimit = Vocabulary(

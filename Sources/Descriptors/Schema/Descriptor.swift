@@ -28,7 +28,7 @@ package final class Descriptor: Sendable {
     package let warnings: [Problem]
 
     package static func read(_ source: Source, auth: any AuthReading) throws(InvalidFile) -> Descriptor {
-        let descriptor = try source.root().section(.descriptor).flatMap { Descriptor($0, auth: auth) }
+        let descriptor = try source.wholeDescriptor().section(.descriptor).flatMap { Descriptor($0, auth: auth) }
         guard let descriptor, source.problems.isEmpty else { throw InvalidFile(problems: source.problems) }
         return descriptor
     }

@@ -1,3 +1,4 @@
+import SocialSyncJSON
 import SocialSyncSupport
 
 /// One budget that a provider enforces, told by headers, counted locally, or both.
@@ -32,6 +33,14 @@ package struct RateLimit: Sendable {
         }
     }
 
+    /// The name that a limit has or gets, read without checking it.
+    static func name(of limit: JSONNode) -> String {
+        if let name = limit["name"]?.text { return name }
+        if let header = limit["remaining"]?.text { return header.lowercased() }
+        let per = limit["per"]?.text.flatMap(Duration.init(parsing:))
+        return "\(limit["requests"]?.int ?? 0) per \(per?.brief ?? "")"
+    }
+
     private init(_ section: Section) {
         scope = section["scope"]?.choice() ?? .account
         isPerEndpoint = section["per_endpoint"]?.bool() ?? false
@@ -41,7 +50,7 @@ package struct RateLimit: Sendable {
         requests = section["requests"]?.int(in: 1...1_000_000_000)
         per = (section["requests"] == nil ? section["per"] : section.required("per"))?.duration(
             atLeast: .milliseconds(1))
-        name = section["name"]?.text() ?? remainingHeader?.lowercased() ?? "\(requests ?? 0) per \(per?.brief ?? "")"
+        name = section["name"]?.text() ?? Self.name(of: section.field.node)
         if section["remaining"] == nil {
             section.forbid(["reset", "reset_format"], because: "a reset needs a 'remaining' header")
             if section["requests"] == nil {
