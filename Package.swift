@@ -15,7 +15,9 @@ let layers: KeyValuePairs<String, [String]> = [
     "Auth": ["Configuration", "Descriptors", "HTTP", "JSON", "Support"],
     "SocialSync": ["Auth", "Configuration", "Descriptors", "HTTP", "JSON", "Mapping", "Records", "Store", "Support"],
     "Web": ["Configuration", "Records", "SocialSync", "Store", "Support"],
-    "Authoring": ["Descriptors", "HTTP", "JSON", "Records", "Support"],
+    "Authoring": [
+        "Configuration", "Descriptors", "HTTP", "JSON", "Records", "SocialSync", "Store", "Support",
+    ],
     "DemoProviders": ["HTTP", "JSON", "Support"],
     "SocialSyncCLI": [
         "Authoring", "Configuration", "DemoProviders", "Descriptors", "HTTP", "JSON", "Records", "SocialSync", "Store",
@@ -83,7 +85,7 @@ let tests: [Target] = [
     // Without package access they see only what a program outside this package would.
     helper("PluginExample", uses: ["SocialSync"], packageAccess: false),
     helper("ReleasedClient", uses: ["SocialSync"], packageAccess: false),
-    helper("TestSupport", uses: ["DemoProviders", "SocialSync"]),
+    helper("TestSupport", uses: ["Authoring", "DemoProviders", "SocialSync"]),
     helper("Simulation", uses: rig),
     helper("FuzzChecks", uses: ["Descriptors"]),
     .executableTarget(

@@ -13,7 +13,7 @@ package struct Account: Sendable {
 
     package let name: String
     package let descriptor: Descriptor
-    package let auth: Auth
+    package internal(set) var auth: Auth
     package let secrets: [String: SecretSource]
     /// What templates see: `vars.x` for each var, and `version`.
     package let variables: [String: String]

@@ -18,6 +18,10 @@ struct AccountReader {
             let id = section.required("provider")?.name(from: catalog.ids, noun: "provider"),
             let descriptor = try catalog.descriptor(id)
         else { return nil }
+        self.init(name: name, section: section, descriptor: descriptor)
+    }
+
+    init(name: String, section: Section, descriptor: Descriptor) {
         self.name = name
         self.section = section
         self.descriptor = descriptor

@@ -15,19 +15,14 @@ private func runCheck(_ invocation: Invocation) throws -> Int32 {
     var problems: [Problem] = []
     for file in invocation.arguments {
         do throws(InvalidFile) {
-            _ = try Descriptor.read(Catalog.listing(path: file).source(), auth: AuthSchemes.builtIn)
+            let descriptor = try Descriptor.read(Catalog.listing(path: file).source(), auth: AuthSchemes.builtIn)
+            for warning in descriptor.warnings { Console.note(warning.description) }
         } catch {
             problems += error.problems
         }
     }
     if invocation.has(.json) {
-        let objects = problems.map { problem -> JSONValue in
-            [
-                "file": .string(problem.file), "line": JSONValue(problem.line), "column": JSONValue(problem.column),
-                "key": JSONValue(problem.key.nonEmpty), "message": .string(problem.message),
-            ]
-        }
-        try Console.print(JSONValue.array(objects).text)
+        try Console.print(JSONValue.array(problems.map(\.json)).text)
     } else {
         for file in invocation.arguments where !invocation.has(.quiet) && !problems.contains(where: { $0.file == file })
         {
@@ -36,4 +31,13 @@ private func runCheck(_ invocation: Invocation) throws -> Int32 {
         for problem in problems { Console.note(problem.description) }
     }
     return problems.isEmpty ? 0 : 2
+}
+
+extension Problem {
+    var json: JSONValue {
+        [
+            "file": .string(file), "line": JSONValue(line), "column": JSONValue(column), "key": JSONValue(key.nonEmpty),
+            "message": .string(message),
+        ]
+    }
 }
