@@ -41,17 +41,23 @@ extension Store {
     /// A file of an older release is migrated if it can be locked and written. Otherwise it is read as it is, so a
     /// query that needs a newer table or column must ask `version` first.
     package static func reading(path: String) throws -> Store? {
-        guard Files.exists(path) else { return nil }
-        let format = FileFormat.output
-        let canWrite = FileFormat.canWrite(path)
-        let database = try Database(path: path, access: canWrite ? .read : .readWithoutWriteAccess, role: .output)
-        let found = try format.storedVersion(of: database)
-        if found == 0 { return nil }
-        if found < format.version, canWrite {
-            // A full disk or another program's transaction is no reason not to read. The next sync reports it.
-            _ = try? lockingForSync(path: path)
+        var store = try asItIs(path: path)
+        guard let version = store?.version, version < FileFormat.output.version, FileFormat.canWrite(path) else {
+            return store
         }
-        return Store(database, version: try format.storedVersion(of: database))
+        // A migration leaves a large log, which only the last connection to close can remove.
+        store = nil
+        // A full disk or another program's transaction is no reason not to read. The next sync reports it.
+        _ = try? lockingForSync(path: path)
+        return try asItIs(path: path)
+    }
+
+    private static func asItIs(path: String) throws -> Store? {
+        guard Files.exists(path) else { return nil }
+        let access: Database.Access = FileFormat.canWrite(path) ? .read : .readWithoutWriteAccess
+        let database = try Database(path: path, access: access, role: .output)
+        let version = try FileFormat.output.storedVersion(of: database)
+        return version == 0 ? nil : Store(database, version: version)
     }
 
     /// It lies beside the file itself, so that every link to one database leads to one lock.

@@ -30,6 +30,7 @@ import Testing
         #expect(try folder.rows("SELECT count(*) FROM posts_fts('दिल')") == ["2"])
         let store = try #require(try Store.reading(path: path))
         #expect(store.version > 3)
+        #expect(Files.size(path + "-wal") == 0)
         #expect(try snippets("दिल", in: store) == ["दिल"])
         #expect(try snippets("東京", in: store) == ["Frost on day 9, 東京"])
         #expect(try folder.rows("SELECT text FROM posts_fts('दिल')") == ["दिल"])
