@@ -48,7 +48,11 @@ package enum Drill: String, CaseIterable, Sendable {
             style.isCountedInProfile = true
             style.fullEvery = nil
         case .shortList: style.isCountedInProfile = !style.hasTotal || random.chance(0.5)
-        case .tinyBounds, .mendedClock: limits = LimitModel(random: random)
+        case .tinyBounds:
+            // An overlap makes every poll long, so that polls alone can use up a run.
+            if style.kind == .sinceTimeline, !style.isPositional, !style.isConditional { style.hasOverlap = true }
+            if random.chance(0.5) { limits = LimitModel(random: random) }
+        case .mendedClock: limits = LimitModel(random: random)
         case .fixedToken: traits.hasFixedToken = true
         case .timelineRemovals:
             style.marksRemovals = true
@@ -70,6 +74,7 @@ package enum Drill: String, CaseIterable, Sendable {
         switch self {
         case .wrongMark: [.sinceTimeline]
         case .hiddenList, .keptCursor: [.collection]
+        case .tinyBounds: [.sinceTimeline, .sinceTimeline, .sinceTimeline, .keyedTimeline, .collection]
         case .oddRecords, .timelineRemovals, .billedTimeline: [.sinceTimeline, .sinceTimeline, .keyedTimeline]
         default: [.sinceTimeline, .keyedTimeline, .collection]
         }

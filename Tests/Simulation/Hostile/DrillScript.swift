@@ -158,9 +158,13 @@ struct DrillScript {
     private func noProgress() throws {
         post(20)
         try world.run(after: .zero, bounded(to: 3))
-        for _ in 1...5 { try world.run(after: .hours(6), bounded(to: 0)) }
+        // Either no request is allowed, or each outlasts its run.
+        provider.stalls = random.chance(0.7)
+        var options = bounded(to: provider.stalls ? nil : 0)
+        options.maxTime = .seconds(2)
+        for _ in 1...27 { try world.run(after: .hours(1), options) }
         let status = try status()
-        try require(status.isStale, else: "a stream without progress is not stale", status.summary)
+        try require(status.isUnhealthy, else: "a stream without progress is not stale", status.summary)
     }
 
     // MARK: Refusals and outages

@@ -11,6 +11,8 @@ final class HostileProvider: SimulatedProvider {
     var postsDuringReplies = true
     /// While it is set, the answer to every request for a list.
     var setback: Response?
+    /// Whether every request for a list hangs for a while, and gets no reply.
+    var stalls = false
     private(set) var episodes: [Episode] = []
     private(set) var hasClockJumped = false
     /// In this run, by path.
@@ -41,6 +43,10 @@ final class HostileProvider: SimulatedProvider {
         if episode(of: .brieflyOnline) != nil {
             requestsWhileOnline -= 1
             guard requestsWhileOnline >= 0 else { throw TransportError(.network, "the network is unreachable") }
+        }
+        if stalls, model.lists[path] != nil {
+            clock.truth.advance(by: .seconds(5))
+            throw TransportError(.timedOut, "the server does not answer")
         }
         do {
             var response = try refusal(of: request) ?? model.respond(to: request, job: job)

@@ -106,7 +106,10 @@ final class ListTricks {
     private func cut(_ page: inout Page, belowRank lowest: Int) {
         let hidden = (page.records + page.rest).filter { $0.rank < lowest }
         guard !hidden.isEmpty else { return }
+        let leftOut = page.records.filter { $0.rank < lowest }
         page.records.removeAll { $0.rank < lowest }
+        // The next number's page starts below these, however few this one had.
+        if style.paging == .page, !page.records.isEmpty { noteLeftOut(leftOut) }
         page.rest.removeAll { $0.rank < lowest }
         if page.rest.isEmpty { page.next = nil }
         if page.records.isEmpty { page.pinned = nil }
@@ -119,9 +122,13 @@ final class ListTricks {
             noteFalseEnd(hiding: page.records + page.rest, isExcused: true)
             return page.empty()
         }
-        ledger.excuseLoss(of: page.records, as: .leftOutOfItsPage)
-        ledger.noteMiss(of: page.records, isShownByFigure: style.hasFigure)
+        noteLeftOut(page.records)
         page.records = []
+    }
+
+    private func noteLeftOut(_ items: [Item]) {
+        ledger.excuseLoss(of: items, as: .leftOutOfItsPage)
+        ledger.noteMiss(of: items, isShownByFigure: style.hasFigure)
     }
 
     /// What lies below the end of a timeline is never missed, since that end may be a cap.

@@ -31,8 +31,12 @@ struct Reckoning {
     }
 
     func check(mayBeOverdue: Bool) throws {
-        // Nothing leads to the list of a parent that is out of reach.
-        if let parent = oracle.parent(of: path), !oracle.live(in: parent.path).contains(parent.id) { return }
+        if let parent = oracle.parent(of: path), let parents = model.lists[parent.path] {
+            // A parent that is not stored is for its own list to account for.
+            guard oracle.live(in: parent.path).contains(parent.id) else { return }
+            let isInReach = parents.items.prefix(parents.reach).contains { $0.id == parent.id }
+            guard isInReach else { return oracle.allow(.pastALastingCap) }
+        }
         if list.isBlocked, status.tellsOfTrouble { return oracle.allow(.pastRecordsWithoutIDs) }
         try checkHealth(mayBeOverdue: mayBeOverdue)
         for id in oracle.missing(from: path) { oracle.allow(try excuse(forLossOf: id)) }
