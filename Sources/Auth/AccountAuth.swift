@@ -110,17 +110,8 @@ package final class AccountAuth: Sendable {
         try? vault.recordOwner(remoteID)
     }
 
-    package var isIdentityConfirmed: Bool { state.withLock { $0.owner != .unconfirmed } }
-
-    package func confirmIdentity() {
-        state.withLock { $0.owner = .unnamed }
-        try? vault.recordOwner(nil)
-    }
-
     /// Hides every secret and token seen so far, in text for a log or an error.
     package func redact(_ text: String) -> String { redactor.redact(text) }
-
-    package func scrub(_ body: [UInt8]) -> [UInt8] { redactor.scrub(body) }
 
     /// Hides the secrets that a reply echoes in its body or its headers, before any of it is stored.
     package func scrub(_ response: Response) -> Response {

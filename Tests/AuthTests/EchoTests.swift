@@ -29,6 +29,32 @@ struct EchoTests {
         #expect(try storedText(echo: "100%\(echo).", account: account) == ["100%[redacted]."])
     }
 
+    @Test func aSecretInALinkHeaderIsNeitherStoredNorSentAsItsMask() throws {
+        let link = #"</list1?page=2&access_token=token%2dof-mine>; rel="next""#
+        let rig = try Rig(auth: Self.bearer, account: #""secrets": {"token": "token-of-mine"}, "streams": ["list1"]"#) {
+            Response(json: #"[{"id": 1}]"#, headers: $0.url.query.isEmpty ? ["Link": link] : [:])
+        }
+        let paged = Rig.descriptor(auth: Self.bearer).replacing(
+            #""path""#, with: #""paging": {"type": "link"}, "path""#)
+        try rig.harness.folder.write(paged, to: "providers/test.json")
+        try rig.harness.sync { $0.maxRequests = 1 }
+        let state = try rig.harness.rows("SELECT state FROM walks").joined()
+        #expect(state.contains("page=2") && !state.contains("mine"))
+        try rig.harness.sync()
+        #expect(rig.harness.targets.last == "/list1?page=2")
+    }
+
+    @Test(arguments: [("ISO-8859-1", 0, ["é [redacted]"]), ("x-runes", 1, [])])
+    func aReplyIsConvertedBeforeItIsScrubbed(charset: String, exit: Int, texts: [String]) throws {
+        let rig = try Rig(auth: Self.bearer, account: #""secrets": {"token": "tokén-of-mine"}"#) { _ in
+            let latin1 = #"[{"id": 1, "text": "é tokén-of-mine"}]"#.unicodeScalars.map { UInt8($0.value) }
+            return Response(status: 200, headers: ["Content-Type": "text/json; charset=\(charset)"], body: latin1)
+        }
+        let report = try rig.sync()
+        #expect(report.exitStatus == exit && report.errors.contains("charset 'x-runes'") == (exit == 1))
+        #expect(try rig.harness.rows("SELECT text FROM posts") == texts)
+    }
+
     @Test func textThatOnlyResemblesASecretStays() throws {
         let stored = try storedText(
             echo: #"token-of-min\u0066 %2 \\"#, account: #""secrets": {"token": "token-of-mine"}"#)

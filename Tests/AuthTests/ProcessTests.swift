@@ -1,5 +1,6 @@
 import Foundation
 import SocialSyncHTTP
+import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
 
@@ -23,6 +24,23 @@ struct ProcessTests {
         try folder.write(
             Rig.config(#"\#(Rig.seeded), "origin": "\#(server.origin)", "streams": ["\#(stream)"]"#), to: "config.json")
         return folder
+    }
+
+    /// `prelude` is a line of bash that sets up the process, as a supervisor or a limits file might.
+    private func sync(in folder: ScratchFolder, after prelude: String) throws -> String {
+        let script = #"\#(prelude); "$0" sync --config "$1" 2>&1; echo "exit $?""#
+        let command = ["bash", "-c", script, Binary.path, folder.path + "/config.json"]
+        return String(utf8: try Subprocess.output(of: command, timeout: .seconds(120)))
+    }
+
+    @Test func aFailedSecretCommandIsNoTokenEvenIfExitStatusesAreIgnored() throws {
+        let server = try serve { _ in Issue.record("A request was sent.") }
+        defer { server.stop() }
+        let folder = try folder(for: server)
+        let failing = #"{"command": ["sh", "-c", "echo locked; exit 7"]}"#
+        try folder.write(try folder.read("config.json").replacing(#""access-1""#, with: failing), to: "config.json")
+        let output = try sync(in: folder, after: "trap '' CHLD")
+        #expect(output.contains("exit status 7") && output.hasSuffix("exit 1\n"), "\(output)")
     }
 
     @Test func aRotatedTokenSurvivesAKillAtItsFirstUse() throws {

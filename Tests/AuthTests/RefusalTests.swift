@@ -94,6 +94,30 @@ struct RefusalTests {
         }
     }
 
+    @Test func theOtherStreamsWaitForTheProbeAndThenGoTogether() throws {
+        let rig = try refusedRig()
+        let workers = InlineWorkers(clock: rig.harness.clock)
+        let engine = try rig.harness.engine()
+        var environment = engine.environment
+        environment.workers = workers
+        for (isRefused, mostAtOnce) in [(true, 1), (false, 4)] {
+            isRefusing.value = isRefused
+            rig.harness.clock.advance(by: .days(1))
+            _ = try Engine(config: engine.config, environment: environment).sync()
+            #expect(workers.mostAtOnce == mostAtOnce)
+        }
+    }
+
+    @Test func acceptedCredentialsStartAgainFromAnHour() throws {
+        let rig = try refusedRig()
+        try rig.sync(after: .hours(1))
+        isRefusing.value = false
+        try rig.sync(after: .hours(2))
+        isRefusing.value = true
+        try rig.sync()
+        #expect(try requests(of: rig, after: .hours(1)) == 1)
+    }
+
     @Test func aPauseSetUnderAClockThatWasAheadDoesNotWaitForThatDate() throws {
         let rig = try refusedRig()
         #expect(try requests(of: rig, after: .days(-30)) == 1)

@@ -93,8 +93,8 @@ struct StoredTokenTests {
         func wasConfirmed() throws -> Bool {
             let (account, environment) = try rig.opened()
             let auth = try AccountAuth(account: account, environment: environment)
-            defer { auth.confirmIdentity() }
-            return auth.isIdentityConfirmed
+            defer { auth.confirm(as: "wren") }
+            return auth.isConfirmed(as: "wren")
         }
         _ = try wasConfirmed()
         _ = try refreshTokensAfterExpiry()

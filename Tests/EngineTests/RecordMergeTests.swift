@@ -67,6 +67,12 @@ import Testing
             ([.full("a"), .full("b")], "b", "full b", ["text: a"]),
             ([.full("a"), .full(nil)], nil, "full ", ["text: a"]),
             ([.full(nil), .full("b")], "b", "full b", []),
+            (
+                [.full("cr\u{FFFD}me br\u{FFFD}l\u{FFFD}e"), .full("crème brûlée")], "crème brûlée",
+                "full crème brûlée", []
+            ),
+            ([.full("ask [redacted]"), .full("ask wren")], "ask wren", "full ask wren", []),
+            ([.full("caf\u{FFFD} 1"), .full("café 2")], "café 2", "full café 2", ["text: caf\u{FFFD} 1"]),
             ([.full("a"), .sparse("b")], "a", "full a", []),
             ([.full(nil), .sparse("b")], "b", "full ", []),
             ([.full(nil), .sparse("b"), .full(nil)], "b", "full ", []),

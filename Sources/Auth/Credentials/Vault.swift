@@ -118,7 +118,7 @@ extension Vault {
         return stored["confirmed_person"].map(Owner.person) ?? .unnamed
     }
 
-    func recordOwner(_ remoteID: String?) throws(AuthError) {
+    func recordOwner(_ remoteID: String) throws(AuthError) {
         try update(["confirmed_secrets": secretsDigest, "confirmed_person": remoteID], isAccepted: true)
     }
 }

@@ -36,7 +36,11 @@ struct Fetcher: Sendable {
         } catch {
             attempt.verdict = .fail(auth.redact("\(error)"))
         }
-        if case .needsLogin(let cause) = attempt.verdict { auth.requireLogin(because: cause) }
+        switch attempt.verdict {
+        case .page, .unchanged: auth.noteAcceptance()
+        case .needsLogin(let cause): auth.requireLogin(because: cause)
+        default: break
+        }
         let outcome = attempt.response.map { String($0.status) } ?? (attempt.sent > 0 ? "no reply" : "not sent")
         attempt.summary = auth.redact("\(page.request.method) \(page.request.url) -> \(outcome)")
         return attempt
@@ -60,6 +64,7 @@ struct Fetcher: Sendable {
                 var target = try page.follow(link, from: request.url)
                 let own = request.url.parameters
                 for (name, _) in signed.url.parameters.pairs where own[name] == nil { target[parameter: name] = nil }
+                target.removeScrubbedParameters()
                 return target
             }
             if [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"] {
@@ -70,7 +75,7 @@ struct Fetcher: Sendable {
                 }
                 continue
             }
-            response.body = auth.scrub(response.body)
+            response = auth.scrub(try response.inUTF8())
             if keepsBody { attempt.response = response }
             let verdict = try page.verdict(on: response, now: clock.now, redact: auth.redact) { cause in
                 mayRenew ? try renew(after: response, to: signed, cause: cause) : .fail(cause)

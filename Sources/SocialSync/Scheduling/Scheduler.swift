@@ -118,6 +118,7 @@ final class Scheduler {
     /// Sends the stream's next request if its limits and its own back-off allow, and else makes it wait.
     private func admit(_ turn: TurnQueue.Turn, work: StreamSync.Work, notBefore: Instant?) throws {
         let stream = turn.stream
+        if stream.account.isProbing { return queue.makeWait(turn, for: .account(stream.account.name)) }
         let now = run.clock.now
         let obstacle = gate.obstacle(for: work.limits, now: now)
         let wait: TurnQueue.Wait
@@ -185,10 +186,12 @@ final class Scheduler {
         let fetcher = Fetcher(transport: engine.environment.transport, clock: run.clock, auth: auth)
         let timeout = min(engine.config.http.timeout, run.deadline - now)
         let mayRenew = work.history.renewals < RetryPolicy.renewalLimit
+        let isProbe = auth.isInDoubt
         try jobs.start {
             fetcher.attempt(request, timeout: timeout, mayRenew: mayRenew)
         } completion: { [unowned self] in
             try didFetch($0, for: stream, reservation: reservation)
+            if isProbe { queue.releaseAll(.account(stream.account.name)) }
         }
     }
 

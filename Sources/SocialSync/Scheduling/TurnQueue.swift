@@ -8,7 +8,7 @@ import SocialSyncSupport
 struct TurnQueue {
     /// What a stream can stand in line for.
     enum Wait: Hashable {
-        /// The opening of this account, or the end of one of its streams.
+        /// The opening of this account, the reply to its probe, or the end of one of its streams.
         case account(String)
         case limit(BudgetKey)
         /// The end of this stream's own back-off.

@@ -1,3 +1,4 @@
+import SocialSyncAuth
 import SocialSyncConfiguration
 import SocialSyncDescriptors
 import SocialSyncStore
@@ -83,6 +84,9 @@ package struct StreamStatus: Sendable {
     package fileprivate(set) var nextStep: String?
 
     package var name: String { "\(account)/\(stream)" }
+    /// Its fixed credential was refused, and will be tried again with no login.
+    package var isPausedByRefusal: Bool { state == .needsLogin && error?.hasSuffix(AccountAuth.retryNotice) == true }
+
     package var isUnhealthy: Bool { isStale || state == .failed || state == .needsLogin }
 
     fileprivate init(

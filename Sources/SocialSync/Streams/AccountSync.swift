@@ -9,7 +9,7 @@ final class AccountSync {
         case unopened
         /// A worker is looking up its secrets.
         case opening
-        /// The credentials are new. Nothing else is fetched until the identity shows that they are the same person's.
+        /// The credentials are not known to be the database's person's. Nothing else is fetched until the identity tells.
         case checkingIdentity(AccountAuth)
         case open(AccountAuth)
     }
@@ -50,6 +50,9 @@ final class AccountSync {
     /// Some stream needs the identity, which is not in the run because it was not due or not listed.
     var lacksIdentity: Bool { identity == nil && streams.contains(where: isKeptBackByIdentity) }
 
+    /// Credentials that were refused before are being tried again. One request is enough to tell, so the rest wait.
+    var isProbing: Bool { auth?.isInDoubt == true && streams.contains(where: \.isInFlight) }
+
     func add(_ stream: StreamSync) { streams.append(stream) }
 
     func parent(of child: StreamSync) -> StreamSync? { stream(named: child.stream.parent) }
@@ -76,13 +79,16 @@ final class AccountSync {
     func willOpen() { phase = .opening }
 
     func didOpen(_ auth: AccountAuth) {
-        let mayBeAnotherPerson = settings.identity != nil && owner.row.remoteID != nil && !auth.isIdentityConfirmed
-        phase = mayBeAnotherPerson ? .checkingIdentity(auth) : .open(auth)
+        if settings.identity != nil, let person = owner.row.remoteID, !auth.isConfirmed(as: person) {
+            phase = .checkingIdentity(auth)
+        } else {
+            phase = .open(auth)
+        }
     }
 
     func confirmIdentity(_ person: Record) {
         guard let auth else { return }
-        auth.confirmIdentity()
+        auth.confirm(as: person.remoteID)
         phase = .open(auth)
     }
 

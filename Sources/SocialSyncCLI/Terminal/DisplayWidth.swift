@@ -4,9 +4,11 @@ extension StringProtocol {
 
     /// Ends in `…` if it had to be cut. A character is never split.
     func shortened(toWidth width: Int) -> String {
-        guard displayWidth > width else { return String(self) }
+        // Combining marks take no cell, so the width alone would let any number of them through.
+        let text = shortened(to: 2 * Swift.max(width, 1))
+        guard text.displayWidth > width else { return text }
         var used = 0
-        let kept = prefix { character in
+        let kept = text.prefix { character in
             used += character.displayWidth
             return used < width
         }

@@ -37,6 +37,8 @@ package struct DatabaseError: Error, CustomStringConvertible {
     /// SQLite's primary result code.
     let code: Int32
     private let role: FileRole
+    /// SQLite has the same words for a file that may not be opened and for a process that can open no more.
+    private let shortage: SystemError?
 
     /// The connection's last error.
     init(of handle: OpaquePointer?, path: String, role: FileRole) {
@@ -44,16 +46,20 @@ package struct DatabaseError: Error, CustomStringConvertible {
         self.role = role
         message = String(cString: sqlite3_errmsg(handle))
         code = sqlite3_errcode(handle) & 0xFF
+        shortage = code == SQLITE_CANTOPEN ? CurrentProcess.shortage : nil
     }
 
     /// The fault lies with the choice of file, not with the moment.
-    package var isWrongFile: Bool { [SQLITE_NOTADB, SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM].contains(code) }
+    package var isWrongFile: Bool {
+        shortage == nil && [SQLITE_NOTADB, SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM].contains(code)
+    }
 
     /// The statement does not fit the file's tables, or breaks one of their constraints.
     var isAboutTheSQL: Bool { code == SQLITE_ERROR || code == SQLITE_CONSTRAINT }
 
     package var description: String {
-        switch code {
+        if let shortage { return shortage.description }
+        return switch code {
         case SQLITE_FULL, SQLITE_IOERR:
             "Cannot write \(path): \(message). Check that its disk has room; the next run goes on from here."
         case SQLITE_BUSY: "\(path) is locked by another program. End that program's transaction and try again."

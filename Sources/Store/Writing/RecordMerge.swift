@@ -1,4 +1,5 @@
 import SocialSyncRecords
+import SocialSyncSupport
 
 /// What a row of `people`, `posts` or `items` holds, apart from its identity and the times of writing.
 package struct RecordRow: Equatable, Sendable {
@@ -100,9 +101,28 @@ package struct RecordMerge: Sendable {
         var revisions: [Revision] = []
         for (index, column) in copy.kind.columns.enumerated() where column.content == .prose {
             let old = stored.columns[index]
-            if !old.isNull, old != row.columns[index] { revisions.append(Revision(field: column.name, oldValue: old)) }
+            let new = row.columns[index]
+            guard !old.isNull, old != new, !Self.isDamaged(old, copyOf: new) else { continue }
+            revisions.append(Revision(field: column.name, oldValue: old))
         }
         return revisions
+    }
+
+    /// Whether `old` is `new` with holes of our own making: characters that were read in the wrong charset, or words
+    /// that were taken for a secret. To fill those in is no edit by the author.
+    private static func isDamaged(_ old: SQLValue, copyOf new: SQLValue) -> Bool {
+        guard let old = old.text, let new = new.text?.bytes else { return false }
+        let parts = old.replacing("[redacted]", with: "\u{FFFD}").unicodeScalars
+            .split(separator: "\u{FFFD}", omittingEmptySubsequences: false).map { String($0).bytes }
+        guard parts.count > 1, let first = parts.first, let last = parts.last, new.starts(with: first) else {
+            return false
+        }
+        var matched = first.count
+        for part in parts.dropFirst().dropLast() where !part.isEmpty {
+            guard let found = new.position(of: part, from: matched) else { return false }
+            matched = found + part.count
+        }
+        return new[matched...].reversed().starts(with: last.reversed())
     }
 }
 

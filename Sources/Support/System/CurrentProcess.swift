@@ -42,14 +42,14 @@ package enum CurrentProcess {
         return Paths.absolute(String(path[last.upperBound...]), from: folder)
     }
 
-    /// Why this process could not open a connection now, if it is short of descriptors or threads. A library that meets
-    /// such a limit may report only that it could not connect.
+    /// Why this process could not open a file or a connection now, if it is short of descriptors or threads. A library that meets
+    /// such a limit may report only that it could not open or connect.
     package static var shortage: SystemError? {
         do {
             // A connection takes a socket, and its name lookup a pair of them and a thread.
             let spares = try (0..<4).map { _ throws(SystemError) in
                 let descriptor = open("/dev/null", O_RDONLY)
-                guard descriptor >= 0 else { throw SystemError("open a connection") }
+                guard descriptor >= 0 else { throw SystemError("open another file or connection") }
                 return Handle(descriptor)
             }
             withExtendedLifetime(spares) {}

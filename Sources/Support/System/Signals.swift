@@ -24,6 +24,9 @@ package final class SignalWatch {
     private let sources: [any DispatchSourceSignal]
 
     package init(_ signals: [Signal], handler: @escaping @Sendable (Signal) -> Void) {
+        // Dispatch ends the process without a word if it cannot get a descriptor or a thread. Unwatched, the signals
+        // keep their default meaning, and the caller lives to meet the shortage and name it.
+        let signals = CurrentProcess.shortage == nil ? signals : []
         self.signals = signals
         let queue = DispatchQueue(label: "signals")
         sources = signals.map { watched in

@@ -32,6 +32,14 @@ extension Instant {
                 correction += Int(min(fraction, 1) * 1000)
             }
         }
+        // It takes 31 April for 1 May.
+        let numbers = words.compactMap { Int($0) }
+        if numbers.count == 2, (29...31).contains(numbers[0]), numbers[1] > 31,
+            let month = Gregorian.monthNames.firstIndex(where: words.contains),
+            Gregorian.epochSeconds(year: numbers[1], month: month + 1, day: numbers[0]) == nil
+        {
+            return nil
+        }
         let seconds = curl_getdate(words.joined(separator: " "), nil)
         return seconds == -1 ? nil : Instant(milliseconds: seconds * 1000 + correction)
     }

@@ -9,6 +9,7 @@
 /// Foundation's calendar turns Julian before 1582. The Gregorian one repeats every 400 years, so an early date is
 /// worked out 2,000 years later and moved back.
 enum Gregorian {
+    static let monthNames = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
     static let shift = (years: 2000, seconds: 5 * 146_097 * 86400)
 
     /// 1583-01-01T00:00:00Z.

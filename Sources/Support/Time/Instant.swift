@@ -31,11 +31,11 @@ package struct Instant: Hashable, Comparable, Sendable, CustomStringConvertible 
 
     /// Such as `Fri, 02 Jan 2026 09:30:00 GMT`.
     package var httpDate: String {
-        let months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
         let daysSinceYearOne = (milliseconds - Self.range.lowerBound) / 86_400_000
         let weekday = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"][daysSinceYearOne % 7]
         let parts = description.split(whereSeparator: "-TZ".contains)
-        return "\(weekday), \(parts[2]) \(months[(Int(parts[1]) ?? 1) - 1]) \(parts[0]) \(parts[3]) GMT"
+        let month = Gregorian.monthNames[(Int(parts[1]) ?? 1) - 1]
+        return "\(weekday), \(parts[2]) \(month) \(parts[0]) \(parts[3]) GMT"
     }
 
     package static func < (a: Instant, b: Instant) -> Bool { a.milliseconds < b.milliseconds }

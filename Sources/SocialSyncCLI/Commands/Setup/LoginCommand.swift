@@ -74,7 +74,7 @@ func logIn(_ account: Account, engine: Engine, options: Login.Options, prompter:
             try engine.noteLogin(of: account, as: nil)
             throw failure(error, then: "The login is kept, but the provider did not say whose it is.", status: 1)
         }
-        if person != nil { login.auth.confirmIdentity() }
+        if let person { login.auth.confirm(as: person.remoteID) }
         try login.commit()
         try engine.noteLogin(of: account, as: person)
         return person
@@ -88,11 +88,11 @@ func logIn(_ account: Account, engine: Engine, options: Login.Options, prompter:
 
 private func isLoggedOut(_ account: Account, in environment: AuthEnvironment) -> Bool {
     do {
-        _ = try AccountAuth(account: account, environment: environment)
+        return try AccountAuth(account: account, environment: environment).isInDoubt
     } catch {
         if case .needsLogin = error { return true }
+        return false
     }
-    return false
 }
 
 private struct ConsolePrompter: Prompter {

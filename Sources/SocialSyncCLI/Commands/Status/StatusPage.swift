@@ -73,6 +73,7 @@ extension StreamStatus {
     }
 
     func nextRunWords(now: Instant) -> String {
+        if isPausedByRefusal { return "after a pause" }
         guard let nextRun else { return state == .needsLogin ? "after login" : "done" }
         return nextRun > now ? nextRun.relative(to: now) : "due"
     }

@@ -43,6 +43,7 @@ struct DryRun {
 
     private func outlook(for status: StreamStatus, reason: Plan.Reason?) -> (runs: Bool, why: String) {
         let now = snapshot.takenAt
+        if status.isPausedByRefusal { return (false, "was refused, and is tried again once its pause is over") }
         if status.state == .needsLogin { return (false, "needs a login, unless a secret has changed") }
         guard let reason else {
             guard let next = status.nextRun?.relative(to: now) else { return (false, "runs once, and has") }
