@@ -110,11 +110,11 @@ final class ListTricks {
         page.records.removeAll { $0.rank < lowest }
         // The next number's page starts below these, however few this one had.
         if style.paging == .page, !page.records.isEmpty { noteLeftOut(leftOut) }
-        page.rest.removeAll { $0.rank < lowest }
-        if page.rest.isEmpty { page.next = nil }
+        if !page.rest.contains(where: { $0.rank >= lowest }) { page.next = nil }
         if page.records.isEmpty { page.pinned = nil }
-        let isLast = style.linksPages ? page.rest.isEmpty : page.records.isEmpty
-        if isLast { noteFalseEnd(hiding: hidden, isExcused: !page.isFirst || !page.records.isEmpty) }
+        guard style.linksPages ? page.next == nil : page.records.isEmpty else { return }
+        noteFalseEnd(hiding: hidden, isExcused: !page.isFirst || !page.records.isEmpty)
+        page.rest = []
     }
 
     private func withhold(_ page: inout Page) {
