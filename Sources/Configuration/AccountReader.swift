@@ -89,8 +89,8 @@ struct AccountReader {
             madeOf: [field.node.text ?? ""])
     }
 
-    private func applyingVars(_ vars: Field?, to variables: [String: String], scheme: AuthDefinition?) -> [String:
-        String]
+    private func applyingVars(_ vars: Field?, to variables: [String: String], scheme: AuthDefinition?)
+        -> [String: String]
     {
         var variables = variables
         for (name, field) in vars?.members() ?? [] {

@@ -2,4 +2,5 @@ import SocialSyncSupport
 
 SignalWatch.ignoreWriteSignals()
 SignalWatch.keepExitStatuses()
+CurrentProcess.fitHeapsToMemoryLimit()
 CurrentProcess.end(status: Program.run(Array(CommandLine.arguments.dropFirst())))

@@ -31,7 +31,7 @@ final class Redactor: Sendable {
         let pattern = Pattern(
             bytes: Spelling.plain(secret), isScrubbed: !isPublic && secret.utf8.count >= Self.shortestInReplies)
         patterns.withLock { known in
-            guard !pattern.bytes.isEmpty, !known.contains(pattern) else { return }
+            guard pattern.bytes.count > 1, !known.contains(pattern) else { return }
             known.append(pattern)
             known.sort { $0.bytes.count > $1.bytes.count }
         }
@@ -55,20 +55,11 @@ final class Redactor: Sendable {
 
     private static func masking(_ secrets: [[UInt8]], in bytes: [UInt8]) -> [UInt8] {
         guard !secrets.isEmpty else { return bytes }
-        let text = Spelling(bytes)
-        // Every reply passes through here, and this rules out most of its bytes at a glance.
-        let mayStartSecret = Spelling.firstBytes(of: secrets)
         var result: [UInt8] = []
         var copied = 0
-        var index = 0
-        while index < bytes.count {
-            if mayStartSecret[Int(bytes[index])], let end = text.end(ofAny: secrets, at: index) {
-                result += bytes[copied..<index] + mask.utf8
-                copied = end
-                index = end
-            } else {
-                index += 1
-            }
+        for range in Spelling(bytes).ranges(of: secrets) {
+            result += bytes[copied..<range.lowerBound] + mask.utf8
+            copied = range.upperBound
         }
         return copied == 0 ? bytes : result + bytes[copied...]
     }

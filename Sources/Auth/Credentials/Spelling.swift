@@ -17,7 +17,7 @@ struct Spelling {
 
     init(_ bytes: [UInt8]) { self.bytes = bytes }
 
-    /// The secret as `end(ofAny:at:)` looks for it. It is unescaped like the text, since it may itself hold a `%41`.
+    /// The secret as `ranges(of:)` looks for it. It is unescaped like the text, since it may itself hold a `%41`.
     static func plain(_ secret: String) -> [UInt8] {
         let spelling = Spelling(secret.bytes)
         var plain: [UInt8] = []
@@ -33,20 +33,23 @@ struct Spelling {
         return plain
     }
 
-    /// For each value of a byte, whether a spelling of one of the secrets can start with it.
-    static func firstBytes(of secrets: [[UInt8]]) -> [Bool] {
-        var table = [Bool](repeating: false, count: 256)
-        for byte in secrets.compactMap(\.first) + "\\%".utf8 { table[Int(byte)] = true }
-        table[Int(UInt8(ascii: " "))] = table[Int(UInt8(ascii: "+"))]
-        return table
-    }
-
-    /// Where the first of the secrets that is spelled out from `start` on ends.
-    func end(ofAny secrets: [[UInt8]], at start: Int) -> Int? {
-        for secret in secrets {
-            if let end = end(of: secret, at: start) { return end }
+    /// Where the secrets are spelled out. Of two that start at one place, the first in the list counts.
+    func ranges(of secrets: [[UInt8]]) -> [Range<Int>] {
+        let sieve = Sieve(secrets)
+        var ranges: [Range<Int>] = []
+        var index = 0
+        while let start = sieve.nextCandidate(in: bytes, from: index) {
+            index = start + 1
+            var afterFirst = start
+            if case .byte(let byte) = symbol(at: &afterFirst), !sieve.mayComeFirst(byte) { continue }
+            for secret in secrets {
+                guard let end = end(of: secret, at: start) else { continue }
+                ranges.append(start..<end)
+                index = end
+                break
+            }
         }
-        return nil
+        return ranges
     }
 
     private func end(of secret: [UInt8], at start: Int) -> Int? {
@@ -116,5 +119,40 @@ struct Spelling {
             value = value << 4 | UInt16(digit)
         }
         return value
+    }
+}
+
+/// Rules out nearly every place in a text by its first two bytes, since every reply is searched for secrets.
+///
+/// Each secret has a bit, which is set for the bytes that can come first and second in a spelling of it.
+private struct Sieve {
+    private static let escapeBit: UInt8 = 0x80
+
+    private var first = [UInt8](repeating: 0, count: 256)
+    /// Any byte may follow the start of an escape.
+    private var second = [UInt8](repeating: escapeBit, count: 256)
+
+    init(_ secrets: [[UInt8]]) {
+        for (number, secret) in secrets.enumerated() where secret.count > 1 {
+            first[Int(secret[0])] |= 1 << (number % 7)
+            second[Int(secret[1])] |= 1 << (number % 7)
+        }
+        for byte in "\\%".utf8 {
+            first[Int(byte)] = Self.escapeBit
+            second[Int(byte)] = .max
+        }
+        first[Int(UInt8(ascii: " "))] = first[Int(UInt8(ascii: "+"))]
+        second[Int(UInt8(ascii: " "))] = second[Int(UInt8(ascii: "+"))]
+    }
+
+    func mayComeFirst(_ byte: UInt8) -> Bool { first[Int(byte)] != 0 }
+
+    func nextCandidate(in bytes: [UInt8], from start: Int) -> Int? {
+        var index = start
+        while index + 1 < bytes.count {
+            if first[Int(bytes[index])] & second[Int(bytes[index + 1])] != 0 { return index }
+            index += 1
+        }
+        return nil
     }
 }

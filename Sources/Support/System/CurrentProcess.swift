@@ -1,4 +1,5 @@
 import Dispatch
+import SocialSyncCLibc
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials
@@ -58,6 +59,15 @@ package enum CurrentProcess {
         } catch {
             return error
         }
+    }
+
+    /// glibc reserves 64 MB of address space for each thread's heap, which soon uses up a `ulimit -v`. Under such a
+    /// limit the threads share one heap. Call it before any thread starts.
+    package static func fitHeapsToMemoryLimit() {
+        #if canImport(Glibc)
+            var limit = rlimit()
+            if getrlimit(Int32(RLIMIT_AS.rawValue), &limit) == 0, limit.rlim_cur != .max { mallopt(M_ARENA_MAX, 1) }
+        #endif
     }
 
     /// Ends at once, without running the C libraries' exit handlers under threads that may still use them.

@@ -10,6 +10,7 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemEr
         let body: @Sendable () -> Void
         init(_ body: @escaping @Sendable () -> Void) { self.body = body }
     }
+    guard hasSpareAddressSpace else { throw noThread(code: ENOMEM) }
     var attributes = pthread_attr_t()
     pthread_attr_init(&attributes)
     defer { pthread_attr_destroy(&attributes) }
@@ -29,8 +30,19 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemEr
         }, box.toOpaque())
     guard status == 0 else {
         box.release()
-        throw SystemError(
-            "start a thread", code: status,
-            advice: "Raise the limit on memory or processes ('ulimit -v', 'ulimit -u'), or lower http.concurrency.")
+        throw noThread(code: status)
     }
+}
+
+/// Swift ends the process when an allocation fails, so a thread's stack must not take the last of a `ulimit -v`.
+private var hasSpareAddressSpace: Bool {
+    let size = 16 << 20
+    let reserved = mmap(nil, size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0)
+    return reserved != MAP_FAILED && munmap(reserved, size) == 0
+}
+
+private func noThread(code: Int32) -> SystemError {
+    SystemError(
+        "start a thread", code: code,
+        advice: "Raise the limit on memory or processes ('ulimit -v', 'ulimit -u'), or lower http.concurrency.")
 }
