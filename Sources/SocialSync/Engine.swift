@@ -6,7 +6,7 @@ import SocialSyncStore
 import SocialSyncSupport
 import Synchronization
 
-/// Syncs the accounts of one config into its database.
+/// Syncs the accounts of one config into its database. Any thread or task may call it.
 public final class Engine: Sendable {
     /// All that the engine takes from the outside world, so that tests can stand in for it.
     package struct Environment: Sendable {
@@ -36,11 +36,6 @@ public final class Engine: Sendable {
     let observer: @Sendable (SyncEvent) -> Void
     private let stopRequest = Atomic(false)
 
-    /// Reads and checks the config and the descriptors that it uses. Errors are worded for the user.
-    public convenience init(configPath: String, schemes: AuthSchemes = .builtIn) throws {
-        self.init(config: try Config.load(path: configPath, auth: schemes))
-    }
-
     package init(
         config: Config, environment: Environment = .live(), observer: @escaping @Sendable (SyncEvent) -> Void = { _ in }
     ) {
@@ -49,13 +44,12 @@ public final class Engine: Sendable {
         self.observer = observer
     }
 
-    /// One pass over what is due; it blocks until that is done. A stream's failure is in the report. What is thrown is
-    /// an unknown account or stream in `options`, or a database that cannot be used.
-    public func sync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
-        try sync(options, control: RunControl(engine: self, workers: environment.workers))
+    /// One run over what is due. Unlike `sync`, it throws errors as they are, by which the executable picks its exit status.
+    package func performSync(_ options: SyncOptions = SyncOptions()) throws -> SyncReport {
+        try performSync(options, control: RunControl(engine: self, workers: environment.workers))
     }
 
-    func sync(_ options: SyncOptions, control: RunControl) throws -> SyncReport {
+    func performSync(_ options: SyncOptions, control: RunControl) throws -> SyncReport {
         let start = environment.clock.now
         // A mistyped name should not leave a new database behind.
         _ = try Selection(options.only, in: config)
@@ -73,7 +67,7 @@ public final class Engine: Sendable {
         return try RunLog(store: store, start: start).close(plan, outcomes: outcomes, now: environment.clock.now)
     }
 
-    /// Makes the sync in progress, and any later one, stop after the pages in hand. It may be called from any thread.
+    /// Makes the sync in progress, and any later one, stop after the pages in hand. To stop only one, cancel its task.
     public func stop() {
         stopRequest.store(true, ordering: .relaxed)
         environment.workers.wake()

@@ -37,8 +37,12 @@ extension Harness {
     }
 
     @discardableResult
-    func force(maxRequests: Int? = nil) throws -> SyncReport {
-        try sync(after: .seconds(1)) { ($0.force, $0.maxRequests) = (true, maxRequests) }
+    func force(_ only: String..., maxRequests: Int? = nil) throws -> SyncReport {
+        try sync(after: .seconds(1)) {
+            $0.only = only
+            $0.force = true
+            $0.maxRequests = maxRequests
+        }
     }
 
     func answer(_ json: String, status: Int = 200, headers: Headers = [:]) {

@@ -148,7 +148,7 @@ private struct JumpingClock: WallClock {
         let worker = try worker(account: #""secrets": {"token": "wren-1"}"#)
         try worker.sync()
         try worker.configure(account: #""secrets": {"token": "ivo-1"}"#)
-        #expect(try worker.sync { ($0.only, $0.force) = (["a/home"], true) }.exitStatus == 3)
+        #expect(try worker.force("a/home").exitStatus == 3)
         #expect(worker.targets == ["/me"])
         #expect(try worker.lastError.contains("add a second account"))
         try worker.force()

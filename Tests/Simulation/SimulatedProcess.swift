@@ -42,7 +42,7 @@ final class SimulatedProcess: Workers, Transport, @unchecked Sendable {
             environment: Engine.Environment(transport: self, clock: clock, randomness: random, workers: self))
         self.engine = engine
         defer { self.engine = nil }
-        let result = CommitHook.during({ Result { try engine.sync(options) } }, allows: commit)
+        let result = CommitHook.during({ Result { try engine.performSync(options) } }, allows: commit)
         return isDead ? nil : try result.get()
     }
 

@@ -45,7 +45,7 @@ package final class Harness: Sendable {
         transport.clear()
         told.value = []
         clock.advance(by: delay)
-        return try engine().sync(options)
+        return try engine().performSync(options)
     }
 
     /// Those of the last `sync`.

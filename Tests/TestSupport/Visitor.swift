@@ -2,7 +2,7 @@ import SocialSync
 import SocialSyncStore
 
 /// Plays the person at a login.
-package struct Visitor: Prompter {
+package struct Visitor: LoginPrompter {
     package let isInteractive: Bool
     package let shown = Shared<WebAddress?>(nil)
     /// What the person will type, an answer a question.
@@ -19,7 +19,7 @@ package struct Visitor: Prompter {
     }
 
     /// Logs the engine's first account in, and stores its tokens.
-    package func logIn(to engine: Engine, options: Login.Options) throws {
+    package func logIn(to engine: Engine, options: LoginOptions) throws {
         let environment = engine.authEnvironment(CredentialFile(path: engine.config.credentials))
         try Login.perform(
             account: engine.config.accounts[0], environment: environment, options: options, prompter: self

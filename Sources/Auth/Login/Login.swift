@@ -3,44 +3,16 @@ import SocialSyncDescriptors
 import SocialSyncHTTP
 import SocialSyncSupport
 
-/// How a login talks to the person.
-package protocol Prompter: Sendable {
-    /// A person can type while the login also waits for the browser.
-    var isInteractive: Bool { get }
-
-    /// The address to visit.
-    func show(_ address: WebAddress)
-
-    func say(_ message: String)
-
-    /// Nil at the end of the input.
-    func ask(_ question: String, hidden: Bool) -> String?
-}
-
 /// New credentials, held in memory until `commit`. Check whose they are first, through `auth`.
 package struct Login: Sendable {
-    package struct Options: Sendable {
-        /// One of the scheme's grants, in place of the account's.
-        package var grant: String?
-        /// Read the provider's answer from the person, and open no port.
-        package var pastes: Bool
-        /// How long the person has to approve.
-        package var timeout: Duration
-
-        package init(grant: String? = nil, pastes: Bool = false, timeout: Duration = .minutes(15)) {
-            self.grant = grant
-            self.pastes = pastes
-            self.timeout = timeout
-        }
-    }
-
     package let auth: AccountAuth
     private let account: String
     private let staged: StagedCredentials
 
     /// Runs the scheme's login. For one that has none, such as a fixed token, it only lifts an earlier refusal.
     package static func perform(
-        account: Account, environment: AuthEnvironment, options: Options = Options(), prompter: any Prompter
+        account: Account, environment: AuthEnvironment, options: LoginOptions = LoginOptions(),
+        prompter: any LoginPrompter
     ) throws(AuthError) -> Login {
         let staged = StagedCredentials(over: environment.credentials)
         var environment = environment
@@ -63,9 +35,9 @@ package struct Login: Sendable {
 /// A login in progress, as a mechanism sees it.
 struct LoginDialogue: Sendable {
     let context: SchemeContext
-    let options: Login.Options
+    let options: LoginOptions
     let grant: String?
-    let prompter: any Prompter
+    let prompter: any LoginPrompter
 
     /// From the config, or else typed. What is typed is used once and not kept.
     func secret(_ name: String) throws(AuthError) -> String {

@@ -1,3 +1,4 @@
+import SocialSync
 import SocialSyncDescriptors
 import SocialSyncStore
 import SocialSyncSupport
@@ -39,6 +40,7 @@ enum Program {
         switch error {
         case let error as CommandError: error.status
         case let error as DatabaseError: error.isWrongFile ? 2 : 1
+        case let error as EngineError: [.loginRefused: 3, .unknownName: 2][error.kind] ?? 1
         case is Failure, is InvalidFile: 2
         default: 1
         }

@@ -111,7 +111,7 @@ final class Service: Sendable {
             output.endProgress()
         }
         let start = clock.now
-        let report = try engine.sync(options)
+        let report = try engine.performSync(options)
         let pacing = try Pacing(config: engine.config, start: start, end: clock.now)
         try output.tell(report, config: engine.config, repeatsErrors: repeatsErrors)
         if printsJSON { try Console.print(report.json.text) }

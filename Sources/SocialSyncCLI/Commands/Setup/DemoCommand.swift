@@ -47,13 +47,13 @@ private func show(_ served: Served, in folder: DemoFolder, _ invocation: Invocat
     try tell("All the data here is invented. It comes from a sandbox on this machine, over real HTTP.")
     try tell()
     for account in engine.config.accounts {
-        let options = Login.Options(timeout: .seconds(30))
-        let person = try logIn(account, engine: engine, options: options, prompter: SandboxVisitor())
-        let who = person?["handle"] ?? person?["name"] ?? ""
+        let options = LoginOptions(timeout: .seconds(30))
+        let person = try engine.performLogin(of: account, options: options, prompter: SandboxVisitor())
+        let who = person?.handle ?? person?.name ?? ""
         try tell("\(account.name): logged in as \(who), by \(account.scheme?.name ?? "")")
     }
     try tell("Syncing, at the pace that each provider asks for…")
-    let report = try engine.sync()
+    let report = try engine.performSync()
     for stream in report.streams { stream.error.map { Console.note("\(stream.name): \($0)") } }
     let added = report.total(\.added)
     let requests = report.total(\.requests)
@@ -123,7 +123,7 @@ private func serve(_ served: Served, in folder: DemoFolder, _ invocation: Invoca
 }
 
 /// Approves each login, as a person at a browser would.
-private struct SandboxVisitor: Prompter {
+private struct SandboxVisitor: LoginPrompter {
     let isInteractive = false
 
     func show(_ address: WebAddress) {

@@ -13,7 +13,7 @@ struct Metrics {
         common = shard.map { [("shard", String($0))] } ?? []
         let streams = snapshot.streams.map { ([("account", $0.account), ("stream", $0.stream)] as Labels, $0) }
         let states = streams.flatMap { labels, status in
-            StreamStatus.State.allCases.map { (labels + [("state", $0.rawValue)], status.state == $0) }
+            StreamState.allCases.map { (labels + [("state", $0.rawValue)], status.state == $0) }
         }
         let budgets = snapshot.budgets.map { budget in
             let key = budget.key

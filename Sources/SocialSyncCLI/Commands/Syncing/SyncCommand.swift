@@ -41,7 +41,7 @@ private func runSync(_ invocation: Invocation) throws -> Int32 {
     }
     interruption.aim(at: engine)
     defer { output.endProgress() }
-    let report = try engine.sync(options)
+    let report = try engine.performSync(options)
     try output.tell(report, config: config, repeatsErrors: options.force)
     if invocation.has(.json) { try Console.report([report.json.text]) }
     return report.exitStatus

@@ -1,8 +1,14 @@
 import SocialSyncStore
 import SocialSyncSupport
 
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 /// What one sync did.
-public struct SyncReport: Sendable {
+public struct SyncReport: Equatable, Sendable {
     /// Every stream that was selected, whether or not it was due.
     public internal(set) var streams: [StreamReport] = []
     /// Another sync holds the database, so this one did nothing.
@@ -15,33 +21,41 @@ public struct SyncReport: Sendable {
 }
 
 /// One stream's state, and what this sync did for it.
-public struct StreamReport: Sendable {
+public struct StreamReport: Equatable, Sendable {
+    /// The account's name in the config.
     public let account: String
+    /// The stream's name in the config.
     public let stream: String
     /// Why it has failed, is waiting or needs a login.
     public private(set) var error: String?
+    /// API requests that this sync sent for it, retries included.
     public internal(set) var requests = 0
     /// Entries that are new.
     public internal(set) var added = 0
     /// Entries marked as removed.
     public internal(set) var removed = 0
+    /// Records that would not map, and went to the table `rejects`.
+    public internal(set) var rejected = 0
+    /// Where it stands now. While it has its turn, that is where its last one left it.
+    public private(set) var state = StreamState.partial
+    /// It took part in this sync, and its turn is over.
+    public internal(set) var isFinished = false
 
-    package private(set) var state = StreamRow.State.partial
     package private(set) var nextDue: Instant?
     /// Records received, whether new, known or rejected.
     package internal(set) var records = 0
-    package internal(set) var rejected = 0
     /// How much of the list has come, where the provider tells a total.
     package internal(set) var fraction: Double?
     /// The end of a wait that the run is sleeping through.
     package internal(set) var waitingUntil: Instant?
-    /// It took part in this run, and its turn is over.
-    package internal(set) var isFinished = false
     /// Its error has changed, or was last told over a day ago.
     package internal(set) var isNews = false
 
     /// `ok`, `partial`, `waiting`, `failed` or `needs_login`, as in the table `streams`.
     public var status: String { state.rawValue }
+
+    /// When a sync will next ask for it. Nil if it is done for good, or needs a login.
+    public var nextDueAt: Date? { nextDue?.date }
 
     package var name: String { "\(account)/\(stream)" }
     package var isUnhealthy: Bool { state == .failed || state == .needsLogin }
@@ -53,7 +67,7 @@ public struct StreamReport: Sendable {
     }
 
     mutating func update(from row: StreamRow) {
-        state = row.state
+        state = StreamState(row.state)
         error = row.lastError
         nextDue = row.nextDue
         waitingUntil = nil

@@ -1,0 +1,85 @@
+import SocialSyncAuth
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncStore
+import SocialSyncSupport
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
+/// The health of one stream, by the database and the config as they are now.
+public struct StreamStatus: Sendable {
+    /// A timer may tick this seldom without making a stream with a short interval stale.
+    private static let shortestGrace = Duration.hours(1)
+
+    /// The account's name in the config.
+    public let account: String
+    /// The stream's name in the config.
+    public let stream: String
+    package let network: String
+    /// Where its last turn left it.
+    public let state: StreamState
+    /// Nil for `once`.
+    package let every: Duration?
+    /// How many entries it has that are not removed. Nil for an identity stream, which lists nothing.
+    public let entries: Int?
+    /// Stretches of its lists that are still to fetch.
+    public let openGaps: Int
+    /// Records that would not map.
+    public let rejects: Int
+    package let lastSuccess: Instant?
+    /// In the past if it is due. Nil if it is done for good, or needs a login.
+    package let nextRun: Instant?
+    /// When the last of the spent budgets and waits that it must pass ends.
+    package let heldUntil: Instant?
+    /// It has never run, or is overdue by more than its interval and by more than an hour.
+    public let isStale: Bool
+    /// Why it has failed, is waiting or needs a login.
+    public let error: String?
+    /// What the user should do, in whole sentences. Nil unless it is unhealthy.
+    public internal(set) var nextStep: String?
+
+    /// The start of the last sync that brought it up to date.
+    public var lastSuccessAt: Date? { lastSuccess?.date }
+    /// When a sync will next ask for it. In the past if it is due; nil if it is done for good, or needs a login.
+    public var nextDueAt: Date? { nextRun?.date }
+
+    package var name: String { "\(account)/\(stream)" }
+    /// Its fixed credential was refused, and will be tried again with no login.
+    package var isPausedByRefusal: Bool { state == .needsLogin && error?.hasSuffix(AccountAuth.retryNotice) == true }
+    /// It is stale, has failed or needs a login, and so would fail `status --check`.
+    public var isUnhealthy: Bool { isStale || state == .failed || state == .needsLogin }
+
+    init(
+        _ stream: Stream, of account: Account, row: StreamRow?, tally: StreamTally, heldUntil: Instant?, now: Instant
+    ) {
+        self.account = account.name
+        self.stream = stream.name
+        self.heldUntil = heldUntil
+        network = account.network
+        every = stream.every
+        entries = stream.definition.type == .identity ? nil : tally.entries
+        openGaps = tally.openGaps
+        rejects = tally.rejects
+        state = row.map { StreamState($0.state) } ?? .neverRun
+        lastSuccess = row?.lastSuccess
+        error = row?.lastError
+        let due = StreamRow.dueTime(of: row, stream, of: account, now: now)
+        nextRun = due.map { max($0, heldUntil ?? $0) }
+        // A first backfill has no success to go by, and is fresh for as long as syncs keep taking it up.
+        let expected = stream.every.flatMap { every in row?.lastSuccess.map { $0 + every } } ?? row?.nextDue
+        let grace = max(stream.every ?? .days(1), Self.shortestGrace)
+        isStale = row == nil || (due != nil || state != .ok) && expected.map { now > $0 + grace } == true
+    }
+}
+
+extension StreamRow {
+    /// By the config as it is now, whatever it was when the row was written.
+    static func dueTime(of row: StreamRow?, _ stream: Stream, of account: Account, now: Instant) -> Instant? {
+        guard let row, !RequestFingerprint(stream, of: account).differs(from: row.fingerprint) else { return now }
+        return row.dueTime(stream, now: now)
+    }
+}
