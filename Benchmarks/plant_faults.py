@@ -1,61 +1,182 @@
-"""Breaks a copy of the engine in one way at a time, and shows that the simulation notices each."""
+"""Breaks a copy of the engine in one way at a time, and shows that the simulation notices each.
 
+Usage: plant_faults.py [--check]. With --check it only makes sure that each fault still applies to the source.
+"""
+
+import re
 import shutil
 import subprocess
+import sys
+from typing import NamedTuple
 
 from support import CACHE, ROOT, require
 
-HISTORIES = 300
+MOST_HISTORIES = 1000
+BATCH = 10
+COPY = CACHE / "planted"
 ENGINE = "Sources/SocialSync"
-# Each is a file, the text to find, and what to put in its place.
-FAULTS = {
-    "the mark moves with each page, and no gap is kept": (
-        f"{ENGINE}/Walks/WalkState.swift",
-        'gaps = node["gaps"]?.elements.map(Gap.init) ?? []',
-        'gaps = (node["gaps"]?.elements.map(Gap.init) ?? []).filter(\\.isFull)',
+
+
+class Fault(NamedTuple):
+    name: str
+    # The simulator's command, and any option that narrows its histories down.
+    histories: str
+    path: str
+    old: str
+    new: str
+
+
+FAULTS = [
+    Fault(
+        "the mark moves with each page, and no gap is kept",
+        "histories",
+        f"{ENGINE}/Paging/Gap.swift",
+        "try wrappedValue.map(Merged.init)",
+        "try wrappedValue.filter(\\.isFull).map(Merged.init)",
     ),
-    "a page and its cursor are committed apart": (
-        f"{ENGINE}/Scheduling/StreamTask.swift",
-        "        try store.transaction {\n",
-        "        try store.transaction { try saveWalk() }\n        try store.transaction {\n",
+    Fault(
+        "a page and its cursor are committed apart",
+        "histories",
+        f"{ENGINE}/Streams/PageCommit.swift",
+        "var receipt = Receipt(list: list)\n",
+        "var receipt = Receipt(list: list)\n"
+        "try store.saveWalk(of: list.key, try row(of: list.walk, in: stream))\n"
+        'try store.database.execute(script: "COMMIT; BEGIN IMMEDIATE")\n',
     ),
-    "an entry is removed after one walk": (
+    Fault(
+        "an entry is removed after one walk",
+        "histories",
+        f"{ENGINE}/Streams/PageCommit.swift",
+        "let misses = try entries.misses(",
+        "_ = try entries.settle(entries.misses(in: reach, firstGeneration: 1), removing: false)\n"
+        "let misses = try entries.misses(",
+    ),
+    Fault(
+        "budgets are forgotten between runs",
+        "histories",
+        f"{ENGINE}/RateLimits/RateGate.swift",
+        "Budget(limit, shards: shards, state: state, now: now)",
+        "Budget(limit, shards: shards, now: now)",
+    ),
+    Fault(
+        "numbered pages are not rewound after a deletion",
+        "histories",
+        f"{ENGINE}/Paging/Pager.swift",
+        "rewindLimit = 20",
+        "rewindLimit = 0",
+    ),
+    Fault(
+        "rule 1: any record steers a walk",
+        "hostile --drill=oddRecords",
+        "Sources/Mapping/Page.swift",
+        "isTrusted: Bool { entry != nil && !isFromFuture }",
+        "isTrusted: Bool { true }",
+    ),
+    Fault(
+        "rule 2: marks are never audited",
+        "hostile --drill=wrongMark",
+        f"{ENGINE}/Paging/HeadPlan.swift",
+        "auditInterval = Duration.days(7)",
+        "auditInterval = Duration.days(7000)",
+    ),
+    Fault(
+        "rule 3: removals are never held",
+        "hostile --drill=hiddenList",
+        f"{ENGINE}/Paging/CountCheck.swift",
+        "if 2 * (shortfall - usual) < missing",
+        "if 0 * (shortfall - usual) < missing",
+    ),
+    Fault(
+        "rule 4: every head reads the whole overlap again",
+        "hostile --drill=tinyBounds",
+        f"{ENGINE}/Paging/Walk.swift",
+        "headPlan?.isFull == false && openGaps > 0",
+        "headPlan?.isFull == false && openGaps < 0",
+    ),
+    Fault(
+        "rule 5: being offline backs off like a refusal",
+        "hostile --drill=outage",
+        f"{ENGINE}/Streams/FailureKind.swift",
+        "case .offline: .minutes(10)",
+        "case .offline: .days(1)",
+    ),
+    Fault(
+        "rule 6: a stored budget is not checked against the clock",
+        "hostile --drill=mendedClock",
+        f"{ENGINE}/RateLimits/Budget.swift",
+        "if jump > .zero {",
+        "if jump > .days(9000) {",
+    ),
+    Fault(
+        "rule 7: a placeholder is taken for text",
+        "hostile --drill=worseCopies",
+        "Sources/Descriptors/Schema/Shape.swift",
+        'section["placeholders"]',
+        'section["none"]',
+    ),
+    Fault(
+        "rule 8: a cap is taken for deletions",
+        "hostile --drill=timelineRemovals",
         "Sources/Store/Writing/Removals.swift",
-        "        let gone = try database.rows(\n",
-        '        try database.run("UPDATE entries SET missed_at = ?3 WHERE \\(missed)", values + [.text(now)])\n'
-        "        let gone = try database.rows(\n",
+        "isAnywhere = false",
+        "isAnywhere = true",
     ),
-    "budgets are forgotten between runs": (
-        f"{ENGINE}/Budgets/RateGate.swift",
-        "state: store.budget(key))",
-        "state: store.budget(key).flatMap { _ in nil })",
+    Fault(
+        "rule 9: a poll asks for the largest page",
+        "hostile --drill=billedTimeline",
+        f"{ENGINE}/Fetching/PageRequest.swift",
+        "page.size ?? size.most",
+        "size.most",
     ),
-    "numbered pages are not rewound after a deletion": (
-        f"{ENGINE}/Walks/Cursor.swift",
-        "private static let rewindLimit = 20",
-        "private static let rewindLimit = 0",
-    ),
-}
+]
+
+
+def build() -> None:
+    command = ["swift", "build", "--product", "SocialSyncSimulate"]
+    done = subprocess.run(command, cwd=COPY, capture_output=True, text=True)
+    require(done.returncode == 0, done.stdout + done.stderr)
+
+
+def failures(fault: Fault, first: int, count: int) -> dict[int, str]:
+    """What went wrong in these histories, by seed."""
+    verb, *options = fault.histories.split()
+    command = [str(COPY / ".build/debug/SocialSyncSimulate"), verb, str(count), str(first), *options]
+    done = subprocess.run(command, capture_output=True, text=True)
+    found = {int(match[1]): match[0] for match in re.finditer(r"^Seed (\d+).*", done.stdout, re.MULTILINE)}
+    require(bool(found) == (done.returncode != 0), f"the simulator itself failed: {done.stderr}")
+    return found
+
+
+def first_catch(fault: Fault) -> int:
+    for first in range(0, MOST_HISTORIES, BATCH):
+        if found := failures(fault, first, BATCH):
+            seed = min(found)
+            print(f"{fault.name}: caught. {found[seed][:160]}", flush=True)
+            return seed
+    sys.exit(f"the simulation missed this in {MOST_HISTORIES} histories: {fault.name}")
 
 
 def main() -> None:
-    copy = CACHE / "planted"
+    for fault in FAULTS:
+        count = (ROOT / fault.path).read_text().count(fault.old)
+        require(count == 1, f"{fault.path} has changed; update this fault: {fault.name}")
+    if sys.argv[1:] == ["--check"]:
+        return
     for name in ["Sources", "Tests", "migrations", "providers"]:
-        shutil.rmtree(copy / name, ignore_errors=True)
-        shutil.copytree(ROOT / name, copy / name, symlinks=True)
-    shutil.copy(ROOT / "Package.swift", copy)
-    for fault, (path, old, new) in FAULTS.items():
-        original = (ROOT / path).read_text()
-        require(old in original, f"{path} has changed; update this fault: {fault}")
-        (copy / path).write_text(original.replace(old, new, 1))
-        build = subprocess.run(["swift", "build", "--product", "SocialSyncSimulate"], cwd=copy, capture_output=True, text=True)
-        require(build.returncode == 0, build.stdout + build.stderr)
-        (copy / path).write_text(original)
-        command = [str(copy / ".build/debug/SocialSyncSimulate"), "histories", str(HISTORIES)]
-        lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-        failures = [line for line in lines if line.startswith("Seed")]
-        require(bool(failures), f"the simulation missed this: {fault}")
-        print(f"{fault}: caught in {len(failures)} of {HISTORIES} histories. {failures[0]}", flush=True)
+        shutil.rmtree(COPY / name, ignore_errors=True)
+        shutil.copytree(ROOT / name, COPY / name, symlinks=True)
+    shutil.copy(ROOT / "Package.swift", COPY)
+    seeds = []
+    for fault in FAULTS:
+        original = (COPY / fault.path).read_text()
+        (COPY / fault.path).write_text(original.replace(fault.old, fault.new))
+        build()
+        (COPY / fault.path).write_text(original)
+        seeds.append(first_catch(fault))
+    build()
+    for fault, seed in zip(FAULTS, seeds, strict=True):
+        require(not failures(fault, seed, 1), f"seed {seed} fails without the fault too: {fault.name}")
+    print(f"All {len(FAULTS)} faults were caught, each by a history that the whole engine passes.")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ extension AccountReader {
             return Stream(
                 name: name ?? definition.name, definition: definition, variables: variables,
                 every: options?["every"].map { $0.interval() } ?? definition.every,
-                fullEvery: options?["full_every"]?.duration() ?? definition.fullEvery,
+                fullEvery: options?["full_every"]?.duration() ?? descriptor.unaskedFullEvery(of: definition),
                 backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill)
         }
         var listed: [Stream] = []

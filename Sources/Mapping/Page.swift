@@ -19,19 +19,42 @@ package struct Page: Sendable {
         package var mark: Mark?
         /// When it was added, or else made.
         package var time: Instant?
+        /// It is dated well after the reply that it came in.
+        package var isFromFuture = false
+
+        /// Whether it may steer a walk. One that is skipped, rejected or from the future may stand anywhere in the list.
+        package var isTrusted: Bool { entry != nil && !isFromFuture }
 
         package var entry: Entry? { if case .entry(let entry) = outcome { entry } else { nil } }
         package var reject: Reject? { if case .rejected(let reject) = outcome { reject } else { nil } }
     }
 
+    /// What the reply's want of records can be taken for.
+    package enum Standing: Sendable {
+        case list
+        /// The descriptor's rule says that this is the end.
+        case emptyByRule
+        /// A 204, which says that there is nothing to send, and not that the list is empty.
+        case noContent
+    }
+
+    /// Clocks differ a little, so only a record that is further ahead than this is from the future.
+    private static let clockTolerance = Duration.minutes(5)
+
     package var rows: [Row] = []
-    /// The next page's link or cursor, or for `max_id` the last record's value.
+    /// The next page's link or cursor, or for `max_id` the last trusted record's value.
     package var next: String?
+    /// For `max_id`, the value of the last record that has one, if that record is not trusted.
+    package var untrustedNext: String?
     package var hasMore: Bool?
     package var pageCount: Int?
     package var total: Int?
+    package var standing = Standing.list
+    /// When the reply was made, by the provider's clock where it tells.
+    package var date = Instant.distantFuture
 
-    package static let empty = Page(hasMore: false)
+    package static let empty = Page(hasMore: false, standing: .emptyByRule)
+    package static let noContent = Page(hasMore: false, standing: .noContent)
 }
 
 /// A reply that is not the list it should be.
@@ -43,10 +66,12 @@ package struct UnreadablePage: Error, CustomStringConvertible {
 
 extension Page {
     /// `scope` starts at the reply.
-    package init(_ stream: StreamDefinition, shapes: [Shape], in scope: Scope) throws(UnreadablePage) {
+    package init(_ stream: StreamDefinition, shapes: [Shape], in scope: Scope, date: Instant) throws(UnreadablePage) {
+        self.date = date
         let mapper = RecordMapper(shapes: shapes)
         let (nodes, isSingle) = try Self.records(of: stream, in: scope)
-        rows = nodes.map { Row(stream, mapper: mapper, in: scope.at($0)) }
+        let horizon = date + Self.clockTolerance
+        rows = nodes.map { Row(stream, mapper: mapper, horizon: horizon, in: scope.at($0)) }
         let reasons = rows.compactMap(\.reject?.reason)
         if isSingle, let reason = reasons.first { throw UnreadablePage(description: "it is not a record: \(reason)") }
         if stream.since != nil, rows.count(where: { $0.entry != nil }) > 1, rows.allSatisfy({ $0.mark == nil }) {
@@ -60,7 +85,17 @@ extension Page {
         rows.count > 1 && rows.allSatisfy { $0.reject != nil } ? rows.first?.reject?.reason : nil
     }
 
+    /// Whether the records plainly rise from the first to the last. Nil if there are too few to tell.
+    package func isOldestFirst(in stream: StreamDefinition) -> Bool? {
+        let marks = rows.filter(\.isTrusted).compactMap { row in
+            stream.entry.addedAt == nil ? row.mark : row.mark ?? row.time.map(Mark.time)
+        }
+        guard marks.count >= 4, marks.first != marks.last else { return nil }
+        return zip(marks, marks.dropFirst()).allSatisfy { $0 <= $1 } && Set(marks).count >= 4
+    }
+
     static func records(
+
         of stream: StreamDefinition, in scope: Scope
     ) throws(UnreadablePage) -> (nodes: [JSONNode], isSingle: Bool) {
         if stream.emptyWhen?.holds(in: scope) == true { return ([], false) }
@@ -87,18 +122,24 @@ extension Page {
         case .url(let value): next = value.text(in: scope)
         case .cursor(let value, let end): next = value.datum(in: scope)?.identifier.flatMap { $0 == end ? nil : $0 }
         case .page(_, let pages): pageCount = pages?.datum(in: scope)?.int
-        case .maxID(let from?, _, _): next = records.reversed().lazy.compactMap { from.text(in: scope.at($0)) }.first
-        case .maxID(nil, _, _):
-            next =
-                rows.reversed().lazy.compactMap {
-                    if case .id(let id) = $0.mark { id } else { $0.entry?.record.remoteID }
-                }.first
+        case .maxID(let from, _, _):
+            func value(at index: Int) -> String? {
+                if let from { return from.text(in: scope.at(records[index])) }
+                return if case .id(let id) = rows[index].mark { id } else { rows[index].entry?.record.remoteID }
+            }
+            for index in rows.indices.reversed() where next == nil {
+                if rows[index].isTrusted {
+                    next = value(at: index)
+                } else {
+                    untrustedNext = untrustedNext ?? value(at: index)
+                }
+            }
         }
     }
 }
 
 extension Page.Row {
-    fileprivate init(_ stream: StreamDefinition, mapper: RecordMapper, in scope: Scope) {
+    fileprivate init(_ stream: StreamDefinition, mapper: RecordMapper, horizon: Instant, in scope: Scope) {
         outcome = .skipped
         mark = stream.since?.from.datum(in: scope)?.mark
         guard let choice = stream.shapes.first(where: { $0.when?.holds(in: scope) ?? true }) else { return }
@@ -113,8 +154,11 @@ extension Page.Row {
             entry.addedAt = stream.entry.addedAt?.datum(in: scope)?.timeText
             entry.attributes = stream.entry.attributes.json(in: scope)
             entry.version = stream.entry.version?.text(in: scope)
-            (self.key, outcome) = (key, .entry(entry))
+            self.key = key
+            outcome = .entry(entry)
             time = (entry.addedAt ?? record["created_at"]).flatMap(Instant.init(parsing:))
+            let order = if case .time(let marked) = mark { marked } else { time }
+            isFromFuture = order.map { $0 > horizon } == true
         } catch {
             outcome = .rejected(
                 Reject(reason: error.description, raw: scope.record?.raw ?? [], keepsRaw: shape.keepsRaw))

@@ -1,7 +1,7 @@
 import SocialSyncSupport
 
 /// Where a record stands in a timeline that has `since`.
-package enum Mark: Comparable, Sendable {
+package enum Mark: Comparable, Hashable, Sendable {
     /// Ordered by length, then bytes, which is numeric order for numbers of any size.
     case id(String)
     case time(Instant)

@@ -19,6 +19,8 @@ package struct Preview {
     package private(set) var nextSync: Request?
     /// What would keep a sync from going on, and what it would do.
     package private(set) var fault: String?
+    /// What a sync would warn of.
+    package private(set) var warnings: [String] = []
 
     /// Reads a saved reply. Ids that only a sync could know are spelled out, as in `ME_ID`.
     package init(_ stream: Stream, of account: Account, reply: Response, now: Instant) throws(Failure) {
@@ -58,14 +60,16 @@ package struct Preview {
             guard let page else { return nil }
             return try PageRequest(stream, of: account, variables: first.variables, page: page).request
         }
-        let fingerprint = RequestFingerprint(stream, of: account)
-        var walk = Walk(stream, fingerprint: fingerprint, start: now)
-        let progress = walk.accept(page, lastSeen: page.rows.map { _ in nil }, validator: nil, now: now)
+        let setting = Walk.Setting(stream: stream, fingerprint: RequestFingerprint(stream, of: account), start: now)
+        var walk = Walk(setting)
+        let progress = walk.accept(page, lastSeen: page.rows.map { _ in nil }, validator: nil)
+        warnings = walk.takeNews().map(\.text)
         fault = linkFault ?? progress.fault
         guard fault == nil else { return }
         nextPage = try asking(for: walk.nextPage)
-        let head = Walk(stream, fingerprint: fingerprint, state: walk.state, start: now).nextPage
-        if stream.definition.since?.parameter != nil, head?.since != nil { nextSync = try asking(for: head) }
+        let head = Walk(setting, state: walk.state).nextPage
+        let sendsSince = stream.definition.since?.parameter != nil && head?.since != nil
+        if sendsSince || head?.size != stream.definition.paging.size?.most { nextSync = try asking(for: head) }
     }
 }
 

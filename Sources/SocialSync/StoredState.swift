@@ -41,3 +41,35 @@ extension Mark: Codable {
         }
     }
 }
+
+/// A value whose `init()` is what it has before anything happens.
+protocol HasBlank: Equatable, Codable {
+    init()
+}
+
+extension Bool: HasBlank {}
+extension Int: HasBlank {}
+extension Array: HasBlank where Element: Equatable & Codable {}
+
+/// A key that is left out while its value is blank. State that was stored before the key existed reads the same way.
+@propertyWrapper
+struct Omittable<Value: HasBlank>: Equatable, Codable {
+    var wrappedValue: Value
+
+    init(wrappedValue: Value) { self.wrappedValue = wrappedValue }
+    init(from decoder: any Decoder) throws { wrappedValue = try Value(from: decoder) }
+
+    func encode(to encoder: any Encoder) throws { try wrappedValue.encode(to: encoder) }
+}
+
+extension KeyedDecodingContainer {
+    func decode<Value>(_: Omittable<Value>.Type, forKey key: Key) throws -> Omittable<Value> {
+        Omittable(wrappedValue: try decodeIfPresent(Value.self, forKey: key) ?? Value())
+    }
+}
+
+extension KeyedEncodingContainer {
+    mutating func encode<Value>(_ value: Omittable<Value>, forKey key: Key) throws {
+        if value.wrappedValue != Value() { try encode(value.wrappedValue, forKey: key) }
+    }
+}

@@ -10,7 +10,8 @@ import Testing
 @Suite struct SchemaTests {
     private static let fixed: [Vocabulary] = [
         .config, .http, .account, .accountStream, .secret, .authCommand, .descriptor, .setup, .variable, .rateLimit,
-        .errorRule, .stream, .shapeChoice, .entry, .since, .paging, .value, .nested, .media, .lookup, .step, .links,
+        .errorRule, .stream, .shapeChoice, .entry, .since, .paging, .pageSize, .value, .nested, .media, .lookup, .step,
+        .links,
         .replacement, .test,
     ]
 

@@ -87,7 +87,7 @@ extension Harness {
         #expect(
             stream.members.map(\.name).joined(separator: " ")
                 == "account stream network state stale entries open_gaps rejects every_seconds last_success_at "
-                + "next_due_at error next_step")
+                + "next_due_at error next_step expected warnings")
 
         let metrics = try Binary.run(["status", "--prometheus"], in: harness.folder).output.split(separator: "\n")
         #expect(metrics.contains(#"socialsync_stream_state{account="home",stream="books",state="\#(state)"} 1"#))

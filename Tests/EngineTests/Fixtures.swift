@@ -2,6 +2,7 @@ import SocialSync
 import SocialSyncStore
 import SocialSyncSupport
 import SocialSyncTestSupport
+import Testing
 
 extension Harness {
     /// An account `a` (and any `others`) of a provider whose posts are `{"id": …, "text": …, "at": …}`.
@@ -49,6 +50,9 @@ extension Harness {
         transport.answer { _ in Response(json: json, status: status, headers: headers) }
     }
 
+    /// That of the last stream in the config.
+    var status: StreamStatus { get throws { try #require(try engine().status().last) } }
+
     var live: [String] {
         get throws { try rows("SELECT key FROM entries WHERE removed_at IS NULL ORDER BY length(key), key") }
     }
@@ -72,7 +76,10 @@ final class Feed: Sendable {
     func prepend(_ new: Int...) { ids.update { $0 = new + $0 } }
     func remove(_ id: Int) { ids.update { $0.removeAll { $0 == id } } }
 
-    @Sendable func respond(_ request: Request) -> Response {
+    @Sendable func respond(_ request: Request) -> Response { respond(request) { _ in } }
+
+    /// `change` is given the page's records as JSON.
+    func respond(_ request: Request, change: (inout [String]) -> Void) -> Response {
         defer { afterReply.value(request) }
         func number(_ name: String) -> Int? { request.url[parameter: name].flatMap { Int($0) } }
         let listed = ids.value.filter { $0 > number("since") ?? 0 }
@@ -81,7 +88,9 @@ final class Feed: Sendable {
             ?? ((number("page") ?? 1) - 1) * 2
         let page = listed.dropFirst(start).prefix(2)
         let next = start + 2 < listed.count ? page.last.map(String.init) : nil
-        let data = page.map { #"{"id": \#($0)}"# }.joined(separator: ",")
+        var records = page.map { #"{"id": \#($0)}"# }
+        change(&records)
+        let data = records.joined(separator: ",")
         return Response(json: #"{"data": [\#(data)], "next": \#(next ?? "null"), "total": \#(listed.count)}"#)
     }
 }

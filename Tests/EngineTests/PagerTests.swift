@@ -29,7 +29,8 @@ func descriptor(stream keys: String = "", top: String = "") throws -> Descriptor
             let (ids, rest) = reply.cut(at: "|")
             let records = ids.split(separator: " ").map { #"{"id": "\#($0)"}"# }.joined(separator: ",")
             let body = try JSONNode(parsing: #"{"data": [\#(records)], \#(rest ?? "")}"#.bytes, relaxed: true)
-            let page = try Page(stream, shapes: descriptor.shapes, in: Scope(names: [:], page: body))
+            let page = try Page(
+                stream, shapes: descriptor.shapes, in: Scope(variables: [:], page: body), date: .distantFuture)
             switch pager.advance(past: page, paging: stream.paging) {
             case .more: return pager.position ?? "top"
             case .back: return "back to \(pager.position ?? "top")"

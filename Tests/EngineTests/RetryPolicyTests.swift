@@ -34,11 +34,15 @@ import Testing
 
     @Test(
         arguments: [
-            (.expiredPosition, false, 0, true), (.badRequest, true, 0, true), (.badRequest, false, 9, false),
-            (.outage, true, 2, false), (.outage, true, 3, true), (.refusal, false, 3, false),
-            (.misconfiguration, true, 3, false),
-        ] as [(FailureKind, Bool, Int, Bool)])
-    func aPositionIsGivenUpOnlyIfItMayBeToBlame(kind: FailureKind, isResuming: Bool, failedRuns: Int, expected: Bool) {
-        #expect(RetryPolicy.blamesPosition(for: kind, isResuming: isResuming, failedRuns: failedRuns) == expected)
+            (.expiredPosition, false, true), (.badRequest, true, true), (.badRequest, false, false),
+            (.outage, true, false),
+            (.offline, true, false), (.refusal, true, false), (.misconfiguration, true, false),
+        ] as [(FailureKind, Bool, Bool)])
+    func aPositionIsGivenUpAtOnceOnlyIfTheProviderFaultsIt(kind: FailureKind, isResuming: Bool, expected: Bool) {
+        #expect(RetryPolicy.blamesPosition(for: kind, isResuming: isResuming) == expected)
+    }
+
+    @Test func aPositionThatKeepsFailingIsSuspectedEverMoreSeldom() {
+        #expect((0...75).filter(RetryPolicy.suspectsPosition) == [3, 6, 12, 24, 48, 72])
     }
 }

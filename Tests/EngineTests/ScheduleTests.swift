@@ -48,12 +48,13 @@ import Testing
     }
 
     @Test(arguments: [("", 429), (#""rate_limits": [{"scope": "account", "requests": 1, "per": "1h"}],"#, 200)])
-    func aWaitFromAClockThatWasFarAheadIsDropped(limit: String, status: Int) throws {
+    func aWaitFromAClockThatWasFarAheadKeepsItsLength(limit: String, status: Int) throws {
         let worker = try Harness(streams: timeline(byCursor), descriptor: limit) { _ in
             Response(json: #"{"data": [], "next": "1"}"#, status: status, headers: ["Retry-After": "3600"])
         }
         #expect(try worker.sync(after: .days(3650)).streams[0].status == "waiting")
         try worker.sync(after: .days(-3650))
+        try worker.sync(after: .hours(1))
         #expect(worker.requests.count == 1)
     }
 

@@ -116,9 +116,8 @@ import Testing
         worker.answer(#"{"data": [{"id": 3, "at": "2099-01-01T00:00:00Z"}]}"#)
         try worker.force()
         #expect(worker.requests.first?.url[parameter: "since"] == "2024-03-01T13:00:00Z")
-        let seenAt = worker.clock.now
         try worker.force()
-        #expect(worker.requests.first?.url[parameter: "since"] == seenAt.description)
+        #expect(worker.requests.first?.url[parameter: "since"] == "2024-03-01T13:00:00Z")
     }
 
     @Test func aFollowedLinkGetsTheSinceParameterAndKeepsItsOwnBytes() throws {
@@ -129,7 +128,7 @@ import Testing
         worker.transport.answer { request in
             request.url.path == "/s"
                 ? Response(json: #"{"data": [{"id": 3}]}"#, headers: ["Link": "</t?f[x]=1&d=1%2C2+3>; rel=next"])
-                : Response(json: #"{"data": [{"id": 2}, {"id": 1}]}"#, headers: ["Link": "</u>; rel=next"])
+                : Response(json: #"{"data": [{"id": 2}, {"id": 1}]}"#)
         }
         try worker.force()
         #expect(worker.targets == ["/s?since=1", "/t?f[x]=1&d=1%2C2+3&since=1"])

@@ -64,7 +64,8 @@ private let faultRows = testedProviders.flatMap { provider in
             #expect((seconds...seconds + 3).contains(waited.milliseconds / 1000))
         case .pauses(let text):
             #expect(seen == "failed after 1" && error.contains(text), "\(seen): \(error)")
-            #expect(try rig.attempt("me").requests == 0)
+            try rig.harness.sync { $0.force = true }
+            #expect(rig.harness.requests.isEmpty)
         }
         #expect(try rig.keys(fault.stream) == [])
     }

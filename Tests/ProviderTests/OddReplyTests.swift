@@ -30,7 +30,7 @@ import Testing
         let descriptor = try #require(try Catalog(folders: [], auth: AuthSchemes.builtIn).descriptor(id))
         let definition = try #require(name.flatMap(descriptor.stream(named:)))
         let scope = Scope(variables: [:], page: try JSONNode(parsing: reply.bytes))
-        let page = try Page(definition, shapes: descriptor.shapes, in: scope)
+        let page = try Page(definition, shapes: descriptor.shapes, in: scope, date: .distantFuture)
         #expect(page.rows.map { $0.entry?.record[column] } == [expected])
     }
 }

@@ -20,7 +20,7 @@ import Testing
         faults: [
             FaultCase("batches", 401, #"{"message": "unauthorized"}"#, [:], .needsLogin),
             FaultCase("batches", 403, #"{"message": "forbidden"}"#, [:], .needsLogin),
-            FaultCase("batches", 403, "<html>Blocked</html>", [:], .fails("403")),
+            FaultCase("batches", 403, "<html>Blocked</html>", [:], .isRetried(thenSays: "403")),
             FaultCase("batches", 503, "<html>Down</html>", [:], .isRetried(thenSays: "503")),
         ])
 
@@ -74,7 +74,7 @@ import Testing
             return Response(json: isFirst ? #"[{"person": {"id": 1, "name": "A"}, "date": "2026-09-09"}]"# : "[]")
         }
         for _ in 1...2 { try recurse.sync(force: true) }
-        #expect(recurse.sent("start_date", to: "/hub_visits").first == "2025-12-26")
+        #expect(recurse.sent("start_date", to: "/hub_visits").first == "2011-01-01")
     }
 
     @Test func aMemberWhoLeavesIsMarkedAfterTwoWalksWithTokensRotating() throws {

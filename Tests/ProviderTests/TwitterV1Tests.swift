@@ -54,14 +54,14 @@ import Testing
         #expect(try x.keys("posts") == x.provider.postIDs.sorted())
     }
 
-    @Test func aNewLikeOfAnOldPostIsFoundByTheWeeklyWalk() throws {
+    @Test func aNewLikeOfAnOldPostIsFoundByAFullWalk() throws {
         let x = try rig(["likes"])
         x.provider.limitPages(to: 10)
         try x.sync()
         x.provider.addLike()
         try x.sync(after: .days(1))
         #expect(x.sent("since_id", to: "/favorites/list.json") == ["-"])
-        try x.sync(after: .days(6))
+        try x.harness.sync { $0.full = true }
         #expect(try x.keys("likes") == x.provider.likeIDs.sorted())
     }
 

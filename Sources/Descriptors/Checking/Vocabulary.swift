@@ -45,12 +45,13 @@ extension Vocabulary {
     package static let stream = Vocabulary(
         "a stream",
         "type extends path query headers form records single empty_when shape entry paging since every full_every "
-            + "role parent default conditional auth errors")
+            + "role parent default conditional auth errors expected removals")
     package static let shapeChoice = Vocabulary("a choice of shape", "when shape from")
     package static let entry = Vocabulary("'entry'", "key added_at attributes version")
     package static let since = Vocabulary("'since'", "param from format overlap")
     package static let paging = Vocabulary(
-        "'paging'", "type param next end start pages step from inclusive ties more total")
+        "'paging'", "type param next end start pages step from inclusive ties more total size")
+    package static let pageSize = Vocabulary("'size'", "param first most")
 
     package static let value = Vocabulary("a value", "from all when lookup each as")
     package static let nested = Vocabulary("a nested record", "shape from all when lookup each as")

@@ -62,6 +62,11 @@ package final class Descriptor: Sendable {
         warnings = section.field.source.warnings
     }
 
+    /// A full walk of a timeline reads all of it again. Where that costs money, only the user's config can ask for one.
+    package func unaskedFullEvery(of stream: StreamDefinition) -> Duration? {
+        setup.isMetered && stream.type == .timeline ? nil : stream.fullEvery
+    }
+
     package func stream(named name: String) -> StreamDefinition? { streams.first { $0.name == name } }
 }
 

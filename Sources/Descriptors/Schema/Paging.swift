@@ -14,6 +14,23 @@ package struct Paging: Sendable {
         case maxID(from: Value?, isInclusive: Bool, hasTies: Bool)
     }
 
+    /// How many records a page is asked to have: few for a poll, and more once there are more.
+    package struct Size: Sendable {
+        package let parameter: String
+        package let first: Int
+        package let most: Int
+
+        init?(_ section: Section) {
+            let parameter = section.required("param")?.text()
+            let first = section.required("first")?.int(in: 1...1_000_000)
+            let most = section.required("most")?.int(in: (first ?? 1)...1_000_000)
+            guard let parameter, let first, let most else { return nil }
+            self.parameter = parameter
+            self.first = first
+            self.most = most
+        }
+    }
+
     private static let ownKeys: KeyValuePairs = [
         "link": [], "url": ["next"], "cursor": ["param", "next", "end"], "page": ["param", "start", "pages"],
         "offset": ["param", "step"], "max_id": ["param", "from", "inclusive", "ties"],
@@ -25,6 +42,7 @@ package struct Paging: Sendable {
     package private(set) var parameter = ""
     package private(set) var more: Value?
     package private(set) var total: Value?
+    package private(set) var size: Size?
 
     init(_ section: Section?, values: ValueReader) {
         guard let section, let type = section.required("type")?.name(from: Self.ownKeys.map(\.key), noun: "paging type")
@@ -35,6 +53,10 @@ package struct Paging: Sendable {
         if own.contains("param") { parameter = section.required("param")?.text() ?? "" }
         more = values.value(section["more"])
         total = values.value(section["total"])
+        size = section["size"]?.section(.pageSize).flatMap(Size.init)
+        if type == "page" || section["step"] != nil {
+            section.forbid(["size"], because: "these pages are counted, so they must all be of one size")
+        }
         let next = own.contains("next") ? values.value(section.required("next")) : nil
         switch type {
         case "link": style = .link

@@ -22,6 +22,10 @@ package final class StreamDefinition: Sendable {
     /// Nil for `once`.
     package let every: Duration?
     package let fullEvery: Duration?
+    /// The name of the count in the account's profile that tells how long the list should be.
+    package let expected: String?
+    /// A timeline whose entries are marked as removed when full walks miss them.
+    package let hasRemovals: Bool
 
     package let path: Value
     package let query: NamedValues
@@ -48,6 +52,12 @@ package final class StreamDefinition: Sendable {
 
     package var needsIdentity: Bool { names.contains("me.id") || names.contains("me.handle") }
 
+    /// The names of the counts that an identity stream reads from the profile. `all` are the descriptor's shapes.
+    package func statedCounts(in all: [Shape]) -> [String] {
+        guard type == .identity else { return [] }
+        return shapes.filter { all.indices.contains($0.shape) }.flatMap { all[$0.shape].counts.members.map(\.name) }
+    }
+
     fileprivate init(name: String, type: StreamType, section: Section, siblings: [String], reader: StreamReader) {
         self.name = name
         self.type = type
@@ -58,6 +68,8 @@ package final class StreamDefinition: Sendable {
         auth = section["auth"].map { $0.list().compactMap { $0.name(from: reader.auth, noun: "auth scheme") } }
         every = section["every"].map { $0.interval() } ?? .days(1)
         fullEvery = section["full_every"]?.duration()
+        expected = section["expected"]?.text()
+        hasRemovals = section["removals"]?.bool() ?? false
 
         let request = reader.values.allowing()
         path = request.value(section.required("path")) ?? .first([])
@@ -87,7 +99,7 @@ package final class StreamDefinition: Sendable {
 /// Reads a descriptor's `streams`.
 struct StreamReader {
     /// They say what a stream is to the user, where the other keys say how to read it.
-    private static let ownKeys = ["role", "default"]
+    private static let ownKeys = ["role", "default", "expected"]
 
     let values: ValueReader
     let shapes: ShapeReader
@@ -129,10 +141,23 @@ struct StreamReader {
         switch stream.type {
         case .identity:
             section.forbid(
-                ["paging", "since", "entry", "parent", "full_every", "empty_when"], because: "an identity is one record"
+                ["paging", "since", "entry", "parent", "full_every", "empty_when", "expected", "removals"],
+                because: "an identity is one record"
             )
-        case .collection: section.forbid(["since"], because: "a collection is a whole list; use a timeline")
+        case .collection:
+            section.forbid(["since"], because: "a collection is a whole list; use a timeline")
+            section.forbid(["removals"], because: "a collection always has them")
         case .timeline: break
+        }
+        if stream.parent != nil {
+            section.forbid(
+                ["expected"], because: "the profile has no count of a child's lists; use the paging's 'total'")
+        } else if let name = stream.expected, stream.type != .identity {
+            let counts = streams.flatMap { $0.statedCounts(in: shapes.shapes) }
+            if !counts.contains(name) {
+                section["expected"]?.report(
+                    "no identity stream's shape has the count '\(name)'. \(counts.suggestion(for: name))")
+            }
         }
         if stream.names.contains("parent.id"), section["parent"] == nil {
             section.field.report("{parent.id} is used, but the stream has no 'parent'. Add one.")

@@ -38,6 +38,11 @@ struct PageRequest: Sendable {
         {
             url[parameter: name] = mark
         }
+        if let size = paging.size, case let value = String(page.size ?? size.most),
+            url[parameter: size.parameter] != value
+        {
+            url[parameter: size.parameter] = value
+        }
         var headers = account.headers
         for (name, value) in account.descriptor.headers.pairs(in: scope) + definition.headers.pairs(in: scope) {
             headers[name] = value

@@ -41,7 +41,7 @@ extension PageRequest {
         let body = Result { () throws(JSONError) in try JSONNode(parsing: response.body) }
         let scope = Scope(variables: variables, response: response, page: try? body.get())
         let rule = stream.definition.errors.match(in: scope) ?? account.descriptor.errors.match(in: scope)
-        if rule == nil, response.isSuccess { return read(body, in: scope, response: response) }
+        if rule == nil, response.isSuccess { return read(body, in: scope, response: response, now: now) }
         if rule == nil, response.status == 304, request.headers["If-None-Match"] != nil { return .unchanged }
         let said = Self.explanation(in: response, body: scope.page).map {
             ": " + redact($0).shortened(to: 200).printable
@@ -62,6 +62,8 @@ extension PageRequest {
 
     private static func defaultAction(for response: Response) -> ErrorRule.Action {
         switch response.status {
+        // An API does not answer in HTML. That is a firewall, a captive portal or a proxy, and says nothing of the credentials.
+        case 401 where response.isWebPage, 403 where response.isWebPage: .retry
         case 401: .refresh
         case 403
         where Challenge.all(in: response.headers["WWW-Authenticate"] ?? "").contains { $0.parameters["error"] != nil }:
@@ -72,7 +74,9 @@ extension PageRequest {
         }
     }
 
-    private func read(_ body: Result<JSONNode, JSONError>, in scope: Scope, response: Response) -> Verdict {
+    private func read(_ body: Result<JSONNode, JSONError>, in scope: Scope, response: Response, now: Instant) -> Verdict
+    {
+        if response.status == 204, stream.definition.emptyWhen?.holds(in: scope) != true { return .page(.noContent) }
         if case .failure(let error) = body,
             stream.definition.emptyWhen?.holds(in: scope) != true || !response.body.isEmpty
         {
@@ -86,7 +90,8 @@ extension PageRequest {
             return .retry("the reply (HTTP \(response.status)) is \(flaw)")
         }
         do {
-            let page = try Page(stream.definition, shapes: account.descriptor.shapes, in: scope)
+            let page = try Page(
+                stream.definition, shapes: account.descriptor.shapes, in: scope, date: response.date ?? now)
             let tag = stream.definition.isConditional ? response.headers["ETag"] : nil
             return .page(page, validator: tag.map { Validator(url: request.url.fingerprint, tag: $0) })
         } catch {

@@ -12,6 +12,7 @@ extension Engine {
         var owner = try AccountOwner(of: account, in: store)
         try store.transaction {
             try owner.save(in: store)
+            try RateGate(store: store, shards: config.shardCount).liftPauses(on: account, app: owner.row.app ?? "")
             if let person { try owner.adopt(person, in: store, now: now) }
             let rows = try store.streamRows()[account.name] ?? [:]
             for stream in account.streams {

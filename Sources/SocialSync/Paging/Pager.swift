@@ -1,5 +1,6 @@
 import SocialSyncDescriptors
 import SocialSyncMapping
+import SocialSyncRecords
 import SocialSyncSupport
 
 /// Where a walk stands in a list, and how it gets to the next page. It knows nothing of HTTP, storage or time.
@@ -20,6 +21,10 @@ struct Pager: Equatable, Codable {
         case position, pages, total, checkpoint
         case largestPage = "largest_page"
         case steppedBackFrom = "stepped_back_from"
+        case lastFullPosition = "last_full"
+        case isProbing = "probing"
+        case keysCheckpoint = "keys_checkpoint"
+        case keysCheckpointHits = "keys_hits"
     }
 
     static let emptyPageLimit = 50
@@ -35,7 +40,14 @@ struct Pager: Equatable, Codable {
     /// The digest of an earlier position. It moves up at each power of two of `pages`, so a loop of any length comes
     /// back to it in the end, also one that spans runs.
     private var checkpoint: Int?
+    /// The same for the keys on a page, since a list may go round under ever new cursors.
+    private var keysCheckpoint: Int?
+    @Omittable private var keysCheckpointHits = 0
     private var steppedBackFrom: Int?
+    /// That of the last page that had records; nil if that was the top.
+    private var lastFullPosition: String?
+    /// It has gone back to `lastFullPosition`, to see whether the provider still takes its cursors.
+    @Omittable private(set) var isProbing = false
 
     /// Digests, which find a short loop at once.
     private var recentPositions: [Int] = []
@@ -50,6 +62,9 @@ struct Pager: Equatable, Codable {
 
     mutating func advance(past page: Page, paging: Paging) -> Step {
         pages += 1
+        isProbing = false
+        if !page.rows.isEmpty { lastFullPosition = position }
+
         largestPage = max(largestPage, page.rows.count)
         let shrinkage = noteTotal(page.total)
         if shrinkage > 0, rewinds < Self.rewindLimit, moveBack(records: shrinkage, paging: paging) {
@@ -74,6 +89,31 @@ struct Pager: Equatable, Codable {
         _ = moveBack(records: max(1, largestPage), paging: paging)
     }
 
+    /// How often an empty last page at this position is worth checking, after `seen` records.
+    func probesAllowed(paging: Paging, seen: Int) -> Int {
+        guard paging.hasOpaquePositions, seen > 0, seen < total ?? .max else { return 0 }
+        if lastFullPosition != nil { return 1 }
+        // The top of the list takes no cursor, so its answer does not prove that the next one lives.
+        return pages == 1 ? 2 : 0
+    }
+
+    /// False if the last page that had records was the top.
+    mutating func stepBackToProbe() -> Bool {
+        guard let lastFullPosition else { return false }
+        goBack(to: lastFullPosition)
+        isProbing = true
+        return true
+    }
+
+    /// Going over the same pages again is then no sign of a loop.
+    private mutating func goBack(to earlier: String) {
+        position = earlier
+        recentPositions = []
+        checkpoint = nil
+        keysCheckpoint = nil
+        repeatedPages = 0
+    }
+
     /// Returns by how many records the list has shrunk since the last page.
     private mutating func noteTotal(_ new: Int?) -> Int {
         guard let new else { return 0 }
@@ -91,11 +131,7 @@ struct Pager: Equatable, Codable {
         default: return false
         }
         guard earlier < number else { return false }
-        position = String(earlier)
-        // Going over the same pages again is now no sign of a loop.
-        recentPositions = []
-        checkpoint = nil
-        repeatedPages = 0
+        goBack(to: String(earlier))
         return true
     }
 
@@ -113,8 +149,17 @@ struct Pager: Equatable, Codable {
             let goesOn = if step != nil, let total { next < total } else { looksUnfinished }
             return goesOn ? String(next) : nil
         case .maxID(_, let isInclusive, let hasTies):
-            return page.next.flatMap { maxID(below: $0, isInclusive: isInclusive, hasTies: hasTies) }
+            return lastValue(on: page).flatMap { maxID(below: $0, isInclusive: isInclusive, hasTies: hasTies) }
         }
+    }
+
+    /// An advert's id may be anything, so the walk goes by the last trusted record for as long as that gets it further.
+    private func lastValue(on page: Page) -> String? {
+        if let next = page.next, next != position { return next }
+        guard let untrusted = page.untrustedNext else { return page.next }
+        guard let position, position.utf8.allSatisfy(\.isDigit) else { return untrusted }
+        let isBelow = untrusted.utf8.allSatisfy(\.isDigit) && Mark.id(untrusted) <= .id(position)
+        return isBelow ? untrusted : page.next
     }
 
     private func maxID(below last: String, isInclusive: Bool, hasTies: Bool) -> String? {
@@ -131,7 +176,7 @@ struct Pager: Equatable, Codable {
 
     /// Whether a page with no next position is plainly not the last.
     private func isCutOff(_ page: Page, paging: Paging) -> Bool {
-        if case .maxID = paging.style, page.next == nil, !page.rows.isEmpty { return true }
+        if case .maxID = paging.style, page.next == nil, page.untrustedNext == nil, !page.rows.isEmpty { return true }
         return page.hasMore == true
     }
 
@@ -141,12 +186,16 @@ struct Pager: Equatable, Codable {
         let keysDigest = Fingerprint(keys).value
         repeatedPages = keysDigest == lastKeys && !keys.isEmpty ? repeatedPages + 1 : 0
         lastKeys = keysDigest
+        if keysDigest == keysCheckpoint, !keys.isEmpty { keysCheckpointHits += 1 }
+        if repeatedPages >= 3 || keysCheckpointHits >= 3 { return true }
         let digest = Fingerprint([next]).value
-        if repeatedPages >= 3 || next == position || digest == checkpoint || recentPositions.contains(digest) {
-            return true
-        }
+        if next == position || digest == checkpoint || recentPositions.contains(digest) { return true }
         recentPositions = recentPositions.suffix(Self.positionsRemembered - 1) + [digest]
-        if pages.nonzeroBitCount == 1 { checkpoint = digest }
+        if pages.nonzeroBitCount == 1 {
+            checkpoint = digest
+            keysCheckpoint = keysDigest
+            keysCheckpointHits = 0
+        }
         return false
     }
 }
@@ -163,6 +212,11 @@ extension Paging {
         default: nil
         }
     }
+
+    /// The provider makes them up, and so may let them expire.
+    var hasOpaquePositions: Bool { if case .cursor = style { true } else { followsLinks } }
+
+    var isSinglePage: Bool { if case .single = style { true } else { false } }
 
     var followsLinks: Bool {
         switch style {

@@ -2,6 +2,7 @@ import SocialSyncConfiguration
 import SocialSyncDescriptors
 import SocialSyncMapping
 import SocialSyncRecords
+import SocialSyncStore
 import SocialSyncSupport
 
 /// The page that a walk wants next.
@@ -10,6 +11,8 @@ struct PagePosition: Equatable, Sendable {
     var position: String?
     var since: Mark?
     var validator: Validator?
+    /// How many records to ask for, where the descriptor lets pages grow. Nil for the most.
+    var size: Int?
 }
 
 /// One run's work on one list: first its head, then its gaps, newest first. It only decides; others fetch and store.
@@ -17,51 +20,76 @@ struct PagePosition: Equatable, Sendable {
 /// The head is the first page of a new gap that reaches down to what is already covered. So the watermark can move with
 /// that page, while whatever lies between is on record until it has been fetched. docs/architecture.md has an example.
 struct Walk {
+    /// What a walk is told of the run and the stream.
+    struct Setting {
+        let stream: Stream
+        let fingerprint: RequestFingerprint
+        /// The start of the run.
+        let start: Instant
+        var isForcedFull = false
+        /// Reads cost money, so nothing is read again on a mere suspicion.
+        var isMetered = false
+        var figure = Figure()
+    }
+
     /// What a page came to.
     struct Progress {
         /// The generation that saw its entries.
         let generation: Int
-        /// A whole collection has been seen, so what it did not list is missing.
-        var isComplete = false
+        var isFullWalk = false
+        /// How many records its gap had seen before it. Nil for a page that was read again.
+        var depth: Int?
+        /// The walk is further than it has ever been, and not just back where it was before a restart.
+        var isAdvance = false
+        /// The full walk that ended with this page, if that saw the whole list.
+        var wholeWalk: Gap?
         /// Why the walk cannot go on.
         var fault: String?
     }
 
-    /// An ETag speaks for one page, so the later pages of a collection are read at least this often.
-    private static let longestTrustInFirstPage = Duration.days(7)
     private static let restartLimit = 2
+    /// A few pages of nothing but tombstones are walked past. More suggest that the descriptor does not fit.
+    private static let rejectedPageLimit = 5
 
     private(set) var state: WalkState
-    private let stream: Stream
+    private let setting: Setting
     private let parentVersion: String?
-    /// The start of the run.
-    private let start: Instant
-    /// The gap that the top of the list will open, until that page has come.
-    private var head: Gap?
-    private var headValidator: Validator?
+    /// The last generation that an earlier run began.
+    private let earlierGeneration: Int
+    /// Until the top of the list has come.
+    private var headPlan: HeadPlan?
     /// One page of a gap goes before the head.
     private var headWaits = false
     /// The generation whose cursor was given in this run. Any other cursor may have expired.
     private var freshGeneration: Int?
     /// By the gap's generation. A collection's are counted together, since each of its restarts is a new generation.
     private var restarts: [Int: Int] = [:]
+    private var rejectedPagesInARow = 0
+    /// Why the top of the list was rejected whole, while no record since has mapped.
+    private var rejectionAtTop: String?
+    /// The total on a page that was asked for without `since` in this run, and so counts the whole list.
+    private var total: Int?
 
+    private var stream: Stream { setting.stream }
     private var definition: StreamDefinition { stream.definition }
     private var isCollection: Bool { definition.type == .collection }
+    private var start: Instant { setting.start }
 
-    init(
-        _ stream: Stream, fingerprint: RequestFingerprint, state: WalkState = WalkState(), parentVersion: String? = nil,
-        start: Instant, isForcedFull: Bool = false
-    ) {
-        self.stream = stream
+    init(_ setting: Setting, state: WalkState = WalkState(), parentVersion: String? = nil) {
+        self.setting = setting
         self.state = state
         self.parentVersion = parentVersion
-        self.start = start
-        adapt(to: fingerprint)
-        for index in self.state.gaps.indices where isOpen(self.state.gaps[index]) {
-            self.state.gaps[index].pager.prepareToResume(paging: definition.paging)
+        earlierGeneration = state.generation
+        self.state.adapt(to: setting)
+        for index in self.state.gaps.indices {
+            self.state.gaps[index].wakeIfRested(at: start)
+            if isOpen(self.state.gaps[index]) {
+                self.state.gaps[index].pager.prepareToResume(paging: definition.paging)
+            }
         }
-        planHead(isForcedFull: isForcedFull)
+        guard setting.isForcedFull || !gapStandsInForHead else { return }
+        planHead(isForcedFull: setting.isForcedFull)
+        headWaits = self.state.gapGoesFirst && openGaps > 0 && !setting.isForcedFull
     }
 
     // MARK: Where it stands
@@ -69,10 +97,15 @@ struct Walk {
     /// Nil when there is nothing left to fetch.
     var nextPage: PagePosition? {
         guard let gap = nextGap else { return nil }
-        return PagePosition(position: gap.pager.position, since: gap.since, validator: isAtHead ? headValidator : nil)
+        return PagePosition(
+            position: gap.pager.position, since: gap.since, validator: isAtHead ? headPlan?.validator : nil,
+            size: pageSize(for: gap))
     }
 
     var openGaps: Int { state.gaps.count(where: isOpen) }
+
+    /// How many entries the provider last said that the list has.
+    var expected: Int? { setting.figure.value ?? total ?? state.count.expected }
 
     /// How far the gap in hand has come, where the provider tells a total.
     var fraction: Double? {
@@ -82,7 +115,7 @@ struct Walk {
 
     /// The next request carries a position that may have expired.
     var isResuming: Bool {
-        guard !isAtHead, let gap = firstOpenGap else { return false }
+        guard !isAtHead, let gap = nextGap else { return false }
         return !gap.isAtTop && gap.generation != freshGeneration
     }
 
@@ -93,10 +126,13 @@ struct Walk {
     }
 
     /// Whether an entry that is seen again must note this generation. A walk that goes by marks alone is spared that.
-    var notesSightings: Bool { definition.since == nil || state.firstGeneration > 1 }
+    var notesSightings: Bool { definition.since == nil || definition.hasRemovals || state.firstGeneration > 1 }
 
     /// Of a child's lists, the one that has waited longest goes first.
     var lastAttemptAt: Instant { state.failedAt ?? state.polledAt ?? .distantPast }
+
+    /// This walk may remove entries, and so must be held against a figure that is up to date.
+    var mayRemove: Bool { state.hasMisses && (head?.isFull == true || state.gaps.contains { $0.isFull && isOpen($0) }) }
 
     /// Whether a child's list has work to do. Without a version to go by, that is up to `isIntervalOver`.
     func isDue(isIntervalOver: (_ polledAt: Instant) -> Bool) -> Bool {
@@ -104,19 +140,48 @@ struct Walk {
         return (parentVersion == nil || state.hasMisses) && isIntervalOver(polledAt)
     }
 
-    /// For each row, its key if `accept` must know whether that has been seen. A walk by ids needs none.
+    /// For each row, its key if `accept` must know whether that has been seen. A backfill by marks is spared that.
     func keysToLookUp(in page: Page) -> [String?] {
-        let goesByEntries = if case .entries = nextGap?.floor { true } else { definition.since == nil }
-        return page.rows.map { goesByEntries || $0.mark?.isTime == true ? $0.key : nil }
+        let isPlainHistory = definition.since != nil && nextGap?.floor == nil && state.gaps.count <= 1
+        return page.rows.map { isPlainHistory ? nil : $0.key }
     }
 
-    private var isAtHead: Bool { head != nil && !headWaits }
+    private var isAtHead: Bool { headPlan != nil && !headWaits }
     private var firstOpenIndex: Int? { state.gaps.firstIndex(where: isOpen) }
     private var firstOpenGap: Gap? { state.gaps.first(where: isOpen) }
-    private var nextGap: Gap? { isAtHead ? head : firstOpenGap }
 
-    /// History rests where it has met the `backfill` bound, and goes on if that is raised.
+    private var nextGap: Gap? {
+        if isAtHead { return head }
+        guard let index = firstOpenIndex else { return nil }
+        guard state.gaps[index].isPositionInDoubt else { return state.gaps[index] }
+        var restarted = self
+        restarted.startAgain(at: index)
+        return restarted.nextGap
+    }
+
+    /// The gap that the top of the list will open.
+    private var head: Gap? {
+        guard let headPlan else { return nil }
+        let generation = state.generation + 1
+        let isFull = headPlan.isFull || generation == state.firstGeneration
+        var gap = Gap(
+            generation: generation, floor: state.floor(below: generation, since: definition.since), isFull: isFull)
+        gap.isAudit = headPlan.isAudit
+        if putsOffOverlap, let newest = state.watermarks.newest {
+            gap.floor = .mark(newest)
+        } else if let owed = state.overlapOwed, case .mark(let floor) = gap.floor, owed.isTime == floor.isTime {
+            gap.floor = .mark(min(owed, floor))
+        }
+        return gap
+    }
+
+    /// An overlap may be longer than a bounded run. If each head read it again, it would open a new gap faster than the
+    /// old ones close. So it waits until none is open.
+    private var putsOffOverlap: Bool { definition.since?.overlap != nil && headPlan?.isFull == false && openGaps > 0 }
+
+    /// History stops where it has met the `backfill` bound, and goes on if that is raised.
     private func isOpen(_ gap: Gap) -> Bool {
+        guard !gap.isResting else { return false }
         guard !isCollection, gap.floor == nil, !gap.isAtTop else { return true }
         switch stream.backfill {
         case nil: return true
@@ -125,228 +190,304 @@ struct Walk {
         }
     }
 
+    private func pageSize(for gap: Gap) -> Int? {
+        guard let size = definition.paging.size else { return nil }
+        if !gap.isFull { return min(gap.pageSize ?? size.first, size.most) }
+        guard !isCollection, gap.floor == nil, case .records(let limit) = stream.backfill else { return size.most }
+        return min(max(size.first, limit - gap.count), size.most)
+    }
+
     // MARK: What happens to it
 
     /// Takes in the page that `nextPage` asked for. `lastSeen` answers `keysToLookUp`.
-    mutating func accept(_ page: Page, lastSeen: [Int?], validator: Validator?, now: Instant) -> Progress {
+    mutating func accept(_ page: Page, lastSeen: [Int?], validator: Validator?) -> Progress {
+        if !isAtHead, let index = firstOpenIndex, state.gaps[index].isPositionInDoubt { startAgain(at: index) }
         let isHead = isAtHead
+        let isBesideOtherGaps = isHead && openGaps > 0 && !isCollection
+        if !isHead, let progress = checkEmptyAnswer(page) { return progress }
         if isHead { openHead(validator: validator) }
         guard let index = isHead ? 0 : firstOpenIndex else { return Progress(generation: state.generation) }
-        if !isHead {
-            state.gapGoesFirst = false
-            headWaits = false
-        }
-        if state.gaps[index].isAtTop { noteTop() }
+        state.gapGoesFirst = isBesideOtherGaps
+        headWaits = false
         let coverage = Coverage(
-            page: page, lastSeen: lastSeen, firstGeneration: state.firstGeneration, definition: definition)
-        let progress = advanceGap(at: index, over: coverage, isHead: isHead, now: now)
-        // A gap that went first may have changed what is covered.
-        if !isHead, let waiting = head { head = newHead(isFull: waiting.isFull) }
+            page, lastSeen: lastSeen, firstGeneration: state.firstGeneration,
+            olderGaps: state.gaps.dropFirst(index + 1),
+            of: definition)
+        if state.gaps[index].isAtTop { noteTop(of: coverage, in: state.gaps[index]) }
+        var progress = advanceGap(at: index, over: coverage, isHead: isHead)
+        if isBesideOtherGaps { progress.isAdvance = false }
+        progress.fault = progress.fault ?? faultFromRejections(on: page)
         if progress.fault == nil { noteEndIfDone() }
         return progress
     }
 
     /// The provider has nothing to tell of the page that was asked for, so what is stored stays as it is.
     mutating func acceptNothing() {
-        if nextPage?.position == nil { noteTop() }
-        head = nil
+        if nextPage?.position == nil { state.noteTop(parentVersion: parentVersion) }
+        headPlan = nil
         noteEndIfDone()
     }
 
     /// Gives up a position that the provider no longer takes. False if there is none, or it has been done too often.
     mutating func restart() -> Bool {
-        guard !isAtHead, let index = firstOpenIndex, !state.gaps[index].isAtTop else { return false }
+        guard !isAtHead, let index = firstOpenIndex, nextGap?.isAtTop == false else { return false }
         let generation = isCollection ? 0 : state.gaps[index].generation
         guard restarts[generation, default: 0] < Self.restartLimit else { return false }
         restarts[generation, default: 0] += 1
-        rewindToTop(at: index)
-        if isCollection { head = newHead(isFull: true) }
+        startAgain(at: index)
         return true
+    }
+
+    /// The provider has answered a stored position with an error that does not name it as the cause. Returns how many
+    /// runs in a row that has happened in.
+    mutating func noteStrike() -> Int {
+        state.strikes += 1
+        return state.strikes
+    }
+
+    /// Makes the next request ask for the top. The position is given up only if that is answered, for if the whole
+    /// provider is down, the position is not to blame.
+    mutating func doubtPosition() {
+        if let index = firstOpenIndex { state.gaps[index].isPositionInDoubt = true }
     }
 
     /// A list or gap that fails has had its turn, or it would go first every time and keep the rest from theirs.
     mutating func noteFailure(at now: Instant) {
         if stream.parent != nil { state.failedAt = now }
         state.gapGoesFirst = false
+        for index in state.gaps.indices { state.gaps[index].isPositionInDoubt = false }
     }
-
-    mutating func noteMisses(unconfirmed: Int) { state.hasMisses = unconfirmed > 0 }
 
     /// After a long wait, a cursor is no safer than one from an earlier run.
     mutating func distrustCursor() { freshGeneration = nil }
-}
 
-// MARK: Before the first request
+    // MARK: With the page in the database
 
-extension Walk {
-    /// Drops what the stored state says of settings or a descriptor that have changed since.
-    private mutating func adapt(to fingerprint: RequestFingerprint) {
-        if fingerprint.differs(from: state.fingerprint.rawValue) {
-            state = WalkState(generation: state.generation, firstGeneration: state.generation + 1)
-        }
-        let style = ListStyle(definition)
-        if let earlier = state.style, earlier != style {
-            if earlier.since != style.since {
-                // The old marks may mean something else now, but the entries still show what is covered.
-                state.watermarks = Watermarks()
-                for index in state.gaps.indices where state.gaps[index].floor != nil {
-                    state.gaps[index].floor = .entries(before: state.gaps[index].generation)
-                }
-            }
-            for index in state.gaps.indices.reversed() { rewindToTop(at: index) }
-        }
-        state.fingerprint = fingerprint
-        state.style = style
+    /// Which entries can be missing, now that this walk has seen the whole list. Nil if the stream removes none.
+    func reach(of walk: Gap) -> EntryWriter.Reach? {
+        if isCollection { return .everything }
+        guard definition.hasRemovals else { return nil }
+        let stated = (setting.figure.isFresh ? setting.figure.value : nil) ?? walk.pager.total
+        let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
+        return .timeline(sawTotal: stated.map { walk.count >= $0 } == true, isInTimeOrder: isInTimeOrder)
     }
 
-    private mutating func planHead(isForcedFull: Bool) {
-        guard isForcedFull || !gapStandsInForHead else { return }
-        let isFullUnderWay = state.gaps.contains { $0.isFull && isOpen($0) }
-        let isFullDue = isForcedFull || (!isFullUnderWay && stream.fullEvery.map(isFullWalkOlder) == true)
-        let isAlwaysFull = isCollection && stream.fullEvery == nil
-        head = newHead(isFull: isFullDue || isAlwaysFull)
-        headWaits = state.gapGoesFirst && openGaps > 0 && !isForcedFull
-        let hidesLaterPages =
-            isAlwaysFull && state.hasSeveralPages && isFullWalkOlder(than: Self.longestTrustInFirstPage)
-        if !isFullDue, !hidesLaterPages, !state.hasMisses, openGaps == 0 { headValidator = state.validator }
+    /// Whether the entries that `walk` has missed for the second time may be removed.
+    mutating func allowsRemovals(after walk: Gap, misses: EntryWriter.Misses) -> Bool {
+        let allows = state.weigh(
+            misses, of: walk, against: setting.figure, isCollection: isCollection,
+            spansRuns: walk.generation <= earlierGeneration)
+        state.hasMisses = misses.missing > (allows ? misses.confirmed : 0)
+        return allows
     }
 
-    private func isFullWalkOlder(than interval: Duration) -> Bool {
-        interval.hasPassed(since: state.fullWalkAt ?? .distantPast, at: start)
+    /// A timeline is compared with a figure only when nothing is known to be missing from it.
+    var isReadyToCompare: Bool {
+        !isCollection && state.gaps.isEmpty && headPlan == nil && state.hasNewFigure(setting.figure, total: total)
     }
 
-    private func newHead(isFull: Bool) -> Gap {
-        let generation = state.generation + 1
-        let isFirst = generation == state.firstGeneration
-        return Gap(generation: generation, floor: floor(below: generation), isFull: isFull || isFirst)
-    }
+    mutating func compareCount(entries: Int) { state.compare(entries: entries, total: total, setting: setting) }
 
-    /// Where a walk from the top would meet what earlier generations have covered.
-    private func floor(below generation: Int) -> Gap.Floor? {
-        guard generation > state.firstGeneration else { return nil }
-        guard let since = definition.since, let oldest = state.watermarks.oldest else {
-            return .entries(before: generation)
-        }
-        if let mark = state.watermarks.floor(for: since) { return .mark(mark) }
-        // The overlap reaches past every mark. What lies below them is either a gap already, or nothing.
-        return state.gaps.isEmpty ? .belowEveryMark : .mark(oldest)
+    /// Returns the warnings that have come up since they were last asked for.
+    mutating func takeNews() -> [ListWarning] {
+        let warnings = state.warnings(of: definition).filter { $0.kind != nil }
+        defer { state.warningsTold = warnings.compactMap(\.kind) }
+        return warnings.filter { warning in !state.warningsTold.contains { $0 == warning.kind } }
     }
 }
 
 // MARK: With each page
 
 extension Walk {
-    private mutating func openHead(validator: Validator?) {
-        guard var gap = head.take() else { return }
-        gap.validator = validator
-        state.generation = gap.generation
-        state.validator = nil
-        state.gapGoesFirst = openGaps > 0 && !isCollection
-        if gap.isFull {
-            // This walk covers all that an earlier full one had left, but must go as deep before a bound may stop it.
-            if let earlier = state.gaps.last(where: { $0.isFull && $0.floor != nil }) { gap.floor = earlier.floor }
-            state.gaps = isCollection ? [] : state.gaps.filter { !$0.isFull }
-            if !isCollection { state.fullWalkAt = start }
-        }
-        state.gaps.insert(gap, at: 0)
+    private mutating func planHead(isForcedFull: Bool) {
+        headPlan = HeadPlan(
+            for: stream, state: state, openGaps: state.gaps.filter(isOpen), start: start, isForcedFull: isForcedFull)
     }
 
-    private mutating func advanceGap(at index: Int, over coverage: Coverage, isHead: Bool, now: Instant) -> Progress {
+    private mutating func startAgain(at index: Int) {
+        state.rewindGap(at: index, of: definition)
+        if isCollection { planHead(isForcedFull: true) }
+    }
+
+    private mutating func openHead(validator: Validator?) {
+        guard var gap = head else { return }
+        gap.validator = validator
+        if !putsOffOverlap {
+            state.overlapOwed = nil
+        } else if case .mark(let floor) = state.floor(below: gap.generation, since: definition.since) {
+            state.overlapOwed = min(floor, state.overlapOwed ?? floor)
+        }
+        if gap.isFull, !isCollection { state.fullWalkAt = start }
+        state.open(gap, isCollection: isCollection)
+        headPlan = nil
+    }
+
+    /// Some providers answer an expired cursor with an empty last page. So when one from an earlier run gets that
+    /// answer, the page before it, which had records, is asked for again. Nil if the page is to be taken at its word.
+    private mutating func checkEmptyAnswer(_ page: Page) -> Progress? {
+        guard let index = firstOpenIndex, !state.gaps[index].isAtTop else { return nil }
+        let gap = state.gaps[index]
+        guard page.rows.isEmpty, page.next == nil, page.standing != .emptyByRule else {
+            if !page.rows.isEmpty, !gap.pager.isProbing { state.probes = 0 }
+            return nil
+        }
+        if gap.pager.isProbing {
+            startAgain(at: index)
+        } else {
+            guard isResuming, state.probes < gap.pager.probesAllowed(paging: definition.paging, seen: gap.count) else {
+                return nil
+            }
+            state.probes += 1
+            if !state.gaps[index].pager.stepBackToProbe() { startAgain(at: index) }
+        }
+        return Progress(generation: gap.generation)
+    }
+
+    private mutating func noteTop(of coverage: Coverage, in gap: Gap) {
+        state.noteTop(parentVersion: parentVersion)
+        rejectionAtTop = coverage.page.wholeRejection
+        guard !isCollection else { return }
+        state.isOldestFirst = coverage.page.isOldestFirst(in: definition) ?? state.isOldestFirst
+        guard !coverage.isFiltered(gap) else { return }
+        total = coverage.page.total
+        guard gap.isAudit || gap.isFull, definition.since != nil else { return }
+        state.distrustedMarks = (state.distrustedMarks + coverage.marksAboveSurprise(in: gap)).suffix(8)
+        if state.watermarks.lower(toTopOf: coverage.page, ignoring: state.distrustedMarks) { state.auditedAt = start }
+    }
+
+    private mutating func advanceGap(at index: Int, over coverage: Coverage, isHead: Bool) -> Progress {
+        let page = coverage.page
         var gap = state.gaps[index]
-        let step = gap.pager.advance(past: coverage.page, paging: definition.paging)
-        count(coverage, in: &gap, now: now)
-        let isAtFloor = step != .back && coverage.reachesFloor(of: gap)
-        let closes = step == .end || (isAtFloor && !gap.isFull)
+        var progress = Progress(generation: gap.generation, isFullWalk: gap.isFull)
+        if !gap.pager.isProbing {
+            progress.depth = gap.count
+            count(coverage, in: &gap)
+        }
+        let step = gap.pager.advance(past: page, paging: definition.paging)
+        // In a list that is oldest first, the new records lie beyond the covered ones.
+        let readsOn = state.isOldestFirst && !setting.isMetered
+        let isAtFloor = step != .back && !readsOn && coverage.reachesFloor(of: gap)
         if isAtFloor, gap.isFull { gap.floor = nil }
-        if !isAtFloor, step == .more { absorbGap(at: index + 1, into: &gap, over: coverage, isHead: isHead) }
         state.gaps[index] = gap
         freshGeneration = gap.generation
+        progress.isAdvance = gap.pager.pages > state.deepestPage
+        if gap.isFull { state.gaps[(index + 1)...].removeAll(where: coverage.hasPassed) }
 
-        var progress = Progress(generation: gap.generation)
-        if closes {
-            progress.isComplete = closeGap(at: index)
-        } else if case .broken(let reason) = step {
+        switch step {
+        case _ where isAtFloor && !gap.isFull, .end:
+            progress.isAdvance = true
+            let isDoubtful = !isAtFloor && breaksOff(gap, wasFiltered: coverage.isFiltered(gap))
+            if isDoubtful, restOrGiveUp(at: index) { break }
+            if closeGap(at: index), page.standing != .noContent { progress.wholeWalk = gap }
+        case .broken(let reason):
             progress.fault = reason
-            rewindToTop(at: index)
-        } else if step == .tooManyEmptyPages {
-            progress.fault = "the provider sent \(Pager.emptyPageLimit) empty pages in a row"
+            state.rewindGap(at: index, of: definition)
+        case .tooManyEmptyPages: progress.fault = "the provider sent \(Pager.emptyPageLimit) empty pages in a row"
+        case .more: if !isAtFloor { state.absorbGap(below: index, over: coverage, isHead: isHead) }
+        case .back: break
         }
+        if progress.isAdvance, !isHead { state.strikes = 0 }
         return progress
     }
 
-    private mutating func count(_ coverage: Coverage, in gap: inout Gap, now: Instant) {
-        let rows = coverage.page.rows
-        guard !isCollection else {
-            // The count is held against the provider's total, so a record that came twice must count once.
-            gap.count += coverage.lastSeen.count { $0 != gap.generation }
-            return
+    private mutating func count(_ coverage: Coverage, in gap: inout Gap) {
+        let page = coverage.page
+        // Where the count is held against the provider's total, a record that came twice must count once.
+        gap.count += isCollection || definition.hasRemovals ? coverage.newRows(for: gap) : page.rows.count
+        gap.namelessCount += page.rows.count { $0.reject != nil && $0.key == nil }
+        gap.endsAmongStored = coverage.endsAmongStored(for: gap) ?? gap.endsAmongStored
+        if let size = definition.paging.size, !gap.isFull {
+            // Pages grow only while they are new to their last record, so that little is read twice.
+            let hasMore = !gap.endsAmongStored && !page.rows.isEmpty
+            gap.pageSize = hasMore ? min(size.most, 3 * (gap.pageSize ?? size.first)) : nil
         }
-        gap.count += rows.count
-        // Where the list is in the order of an action whose time is not told, one old record says nothing.
+        guard !isCollection else { return }
+        let trusted = page.rows.filter(\.isTrusted)
+        let times = trusted.compactMap(\.time)
+        // Where the list is in the order of an action whose time is not told, one old record says nothing. Elsewhere the
+        // last may be out of place, but hardly the last two.
         let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        let times = rows.compactMap(\.time)
-        gap.oldest = (isInTimeOrder ? times.last : times.max()) ?? gap.oldest
+        gap.oldest = (isInTimeOrder ? times.suffix(2).max() : times.max()) ?? gap.oldest
         guard let since = definition.since else {
-            gap.trailingKeys = (gap.trailingKeys + rows.compactMap(\.key)).suffix(3)
+            gap.trailingKeys = (gap.trailingKeys + trusted.compactMap(\.key)).suffix(3)
             return
         }
         // Old history that was restarted meets records newer than the watermark. A `backfill` bound may stop it before
         // it is down to the watermark, so those records must not raise that: the next head fetches what lies between.
         let isOldHistory = gap.floor == nil && gap.generation != state.generation
-        let ceiling = isOldHistory ? state.watermarks.newest : nil
-        state.watermarks.add(rows, upTo: ceiling, overlap: since.overlap, now: now)
+        // Nor may a newer record on a later page: it was made during the walk, perhaps after others that are not seen.
+        let isBelowTop = gap.lastMark != nil && !state.isOldestFirst
+        let ceiling = isOldHistory || isBelowTop ? state.watermarks.newest : nil
+        gap.lastMark = trusted.last?.mark ?? gap.lastMark
+        state.watermarks.add(page, upTo: ceiling, ignoring: state.distrustedMarks, overlap: since.overlap)
     }
 
-    /// A walk by keys that runs into an older gap would find no covered page to stop at, and fetch that gap's records
-    /// before that gap fetches them again. So it takes the older gap over.
-    private mutating func absorbGap(at index: Int, into gap: inout Gap, over coverage: Coverage, isHead: Bool) {
-        guard !gap.isFull, index < state.gaps.count,
-            let overshoot = coverage.rows(pastStopOf: state.gaps[index], isHead: isHead)
-        else { return }
-        let older = state.gaps.remove(at: index)
-        gap.floor = older.floor
-        gap.isFull = older.isFull
-        gap.count = older.count + overshoot
+    /// Whether a timeline has ended above records that it is known to have had.
+    private func breaksOff(_ gap: Gap, wasFiltered: Bool) -> Bool {
+        guard !isCollection, !definition.paging.isSinglePage, !state.isOldestFirst else { return false }
+
+        let canMeetStored = gap.floor != nil && gap.floor != .belowEveryMark && !wasFiltered && !state.isEmpty
+        if canMeetStored, gap.count > 0, !gap.endsAmongStored { return true }
+        // A recheck that gets as far as the walk before it, and no further, has learnt nothing new either.
+        return gap.count < gap.depthOwed || (gap.count == 0 && gap.recheck != nil)
     }
 
-    /// Returns whether a whole collection has been seen.
-    private mutating func closeGap(at index: Int) -> Bool {
-        let gap = state.gaps.remove(at: index)
-        guard isCollection, gap.isFull else {
-            // A walk to the end of the list has passed through every older gap.
-            if gap.isFull { state.gaps.removeSubrange(index...) }
-            state.validator = gap.validator ?? state.validator
+    /// Returns whether the gap rests, to be walked again. If not, it is to be closed.
+    private mutating func restOrGiveUp(at index: Int) -> Bool {
+        let gap = state.gaps[index]
+        let round = gap.recheck.map { $0.round + 1 } ?? 0
+        guard round < Gap.Recheck.rests.count else { return false }
+        // What the user has asked for is still owed to them. Anything more would be money spent on a suspicion.
+        guard !setting.isMetered || gap.count < gap.depthOwed else {
+            state.hasBrokenOff = !gap.isFull
             return false
         }
-        if definition.paging.totalIsExact, let total = gap.pager.total, gap.count < total { return false }
-        state.validator = gap.validator
-        state.fullWalkAt = start
-        state.hasSeveralPages = gap.pager.pages > 1
+        state.rewindGap(at: index, of: definition)
+        state.restGap(at: index, round: round, now: start)
         return true
     }
 
-    private mutating func rewindToTop(at index: Int) {
-        guard !isCollection else {
-            // Half a walk cannot tell what is missing, so a collection begins a new generation.
-            state.gaps = []
-            state.fullWalkAt = nil
-            return
+    /// Returns whether the gap was a full walk that saw the whole list.
+    private mutating func closeGap(at index: Int) -> Bool {
+        let gap = state.gaps.remove(at: index)
+        state.deepestPage = 0
+        state.probes = 0
+        if gap.count > 0 {
+            state.isEmpty = false
+        } else if gap.generation == state.firstGeneration {
+            state.isEmpty = true
         }
-        let gap = state.gaps[index]
-        var floor = gap.floor ?? floor(below: state.generation + 1)
-        // From the top, history meets new records first, and no bound may stop it before it is past them.
-        if gap.floor == nil, case .entries = floor { floor = .entries(before: gap.generation + 1) }
-        state.gaps[index] = Gap(generation: gap.generation, floor: floor, isFull: gap.isFull)
+        guard isCollection, gap.isFull else {
+            state.validator = gap.validator ?? state.validator
+            if gap.isFull {
+                state.hasBrokenOff = false
+                state.hasSeveralPages = gap.pager.pages > 1
+            }
+            return gap.isFull
+        }
+        state.hasSeveralPages = gap.pager.pages > 1
+        state.fellShortOfTotal = definition.paging.totalIsExact && gap.count < gap.pager.total ?? 0
+        if state.fellShortOfTotal {
+            state.count.note(expected: gap.pager.total ?? 0, listed: gap.count)
+            return false
+        }
+        state.validator = gap.validator
+        state.fullWalkAt = start
+        return true
     }
 
-    private mutating func noteTop() {
-        state.polledAt = nil
-        state.parentVersion = parentVersion
+    private mutating func faultFromRejections(on page: Page) -> String? {
+        if page.rows.contains(where: { $0.entry != nil }) { rejectionAtTop = nil }
+        rejectedPagesInARow = page.wholeRejection == nil ? 0 : rejectedPagesInARow + 1
+        let reason = rejectedPagesInARow >= Self.rejectedPageLimit ? page.wholeRejection : nil
+        guard let reason = reason ?? (nextPage == nil ? rejectionAtTop : nil) else { return nil }
+        return "every record of a page was rejected (\(reason)). See the table 'rejects'"
     }
 
     private mutating func noteEndIfDone() {
         guard nextPage == nil else { return }
         state.polledAt = start
         state.failedAt = nil
+        state.strikes = 0
     }
 }

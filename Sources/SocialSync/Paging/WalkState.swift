@@ -1,10 +1,11 @@
 import SocialSyncDescriptors
+import SocialSyncRecords
 import SocialSyncSupport
 
 /// What is known of one list between runs. Only `Walk` changes it.
 struct WalkState: Equatable, StoredState {
     private enum CodingKeys: String, CodingKey {
-        case style, gaps
+        case style, gaps, count, strikes, probes
         case fingerprint = "asked"
         case generation = "pass"
         case firstGeneration = "first_pass"
@@ -17,6 +18,15 @@ struct WalkState: Equatable, StoredState {
         case hasMisses = "misses"
         case parentVersion = "parent_version"
         case gapGoesFirst = "starved"
+        case auditedAt = "audited_at"
+        case overlapOwed = "overlap_owed"
+        case deepestPage = "deepest_page"
+        case distrustedMarks = "distrusted"
+        case fellShortOfTotal = "short_of_total"
+        case hasBrokenOff = "broke_off"
+        case isOldestFirst = "oldest_first"
+        case isEmpty = "empty"
+        case warningsTold = "told"
     }
 
     var fingerprint = RequestFingerprint()
@@ -42,6 +52,32 @@ struct WalkState: Equatable, StoredState {
     var parentVersion: String?
     /// The last run spent all it had on the head, and nothing on the gaps that were waiting.
     var gapGoesFirst = false
+    /// When the top of the list was last held against the watermarks.
+    var auditedAt: Instant?
+    /// The floor of an overlap that was put off while gaps were open.
+    var overlapOwed: Mark?
+    /// Marks that were found to hide records, and so never become the watermark again.
+    @Omittable var distrustedMarks: [Mark] = []
+    /// How many pages a gap had read before it was restarted. Only a page beyond that is progress.
+    @Omittable var deepestPage = 0
+    /// Runs in a row in which the provider has answered a stored position with an error.
+    @Omittable var strikes = 0
+    /// How often an empty answer to the present position has been checked.
+    @Omittable var probes = 0
+    @Omittable var count = CountCheck()
+    /// The last full walk of a collection saw fewer records than its pages said there were.
+    @Omittable var fellShortOfTotal = false
+    /// A poll ended before it met the stored records, and was not tried again.
+    @Omittable var hasBrokenOff = false
+    @Omittable var isOldestFirst = false
+    /// No walk has met a record yet, so there is none that a walk must reach.
+    @Omittable var isEmpty = false
+    @Omittable var warningsTold: [ListWarning.Kind] = []
+
+    mutating func noteTop(parentVersion: String?) {
+        polledAt = nil
+        self.parentVersion = parentVersion
+    }
 }
 
 /// An ETag, which holds for one URL only.

@@ -19,14 +19,10 @@ struct Watermarks: Equatable {
     var newest: Mark? { sightings.first?.mark }
     var oldest: Mark? { sightings.last?.mark }
 
-    /// With `ceiling`, marks above it are passed over.
-    mutating func add(_ rows: [Page.Row], upTo ceiling: Mark?, overlap: Extent?, now: Instant) {
-        let new = rows.compactMap { row -> Sighting? in
-            guard var mark = row.mark else { return nil }
-            // A record dated in the future would otherwise hide all that comes before that date.
-            if mark.isTime { mark = min(mark, .time(now)) }
-            if let ceiling, mark > ceiling { return nil }
-            return Sighting(mark: mark, time: min(row.time ?? now, now))
+    /// Takes in a page's marks, but for those in `distrusted` or above `ceiling`.
+    mutating func add(_ page: Page, upTo ceiling: Mark?, ignoring distrusted: [Mark], overlap: Extent?) {
+        let new = Self.sightings(on: page, ignoring: distrusted).filter {
+            $0.mark <= ceiling ?? $0.mark
         }
         // If the descriptor has gone from ids to times or back, the old marks cannot be compared with the new.
         guard let isTime = new.first?.mark.isTime else { return }
@@ -38,6 +34,19 @@ struct Watermarks: Equatable {
         while sightings.count > Self.mostKept { sightings.remove(at: 1 + sightings.count % (Self.mostKept - 2)) }
     }
 
+    /// Drops the marks above the newest on the first page of the list, which was asked for without `since`. Their records
+    /// may only have been deleted, but a watermark that is too low costs a few records, and one too high hides all.
+    ///
+    /// Returns false if the page shows too little to tell.
+    mutating func lower(toTopOf page: Page, ignoring distrusted: [Mark]) -> Bool {
+        let marks = Self.sightings(on: page, ignoring: distrusted).map(\.mark)
+        guard let top = marks.max() else { return false }
+        // One record alone may be a pinned one, on a page that happens to be short.
+        guard page.rows.count(where: \.isTrusted) > 1 || page.next == nil || top == newest else { return false }
+        sightings.removeAll { $0.mark > top }
+        return true
+    }
+
     /// The mark at and below which all is covered. Nil if the overlap reaches past every mark.
     func floor(for since: Since) -> Mark? {
         guard let index = floorIndex(overlap: since.overlap) else { return nil }
@@ -46,6 +55,16 @@ struct Watermarks: Equatable {
         // A provider that takes a date sends that whole day again.
         if since.format == .date { time = Instant(parsing: time.day) ?? time }
         return .time(time)
+    }
+
+    /// The marks on a page that may become the watermark.
+    private static func sightings(on page: Page, ignoring distrusted: [Mark]) -> [Sighting] {
+        page.rows.compactMap { row in
+            guard row.isTrusted, let mark = row.mark, !distrusted.contains(mark) else { return nil }
+            // Records may yet be made between the reply and a time that is ahead of it. `Date` is rounded down.
+            if case .time(let time) = mark, time > page.date + .seconds(1) { return nil }
+            return Sighting(mark: mark, time: min(row.time ?? page.date, page.date))
+        }
     }
 
     private func floorIndex(overlap: Extent?) -> Int? {

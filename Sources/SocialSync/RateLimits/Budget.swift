@@ -33,11 +33,15 @@ struct Budget {
             case remaining
             case resetAt = "reset_at"
             case slots = "sent"
+            case changedAt = "at"
         }
 
         var remaining: Int?
         var resetAt: Instant?
         var slots: [Slot] = []
+        /// By the same clock as the other times.
+        var changedAt: Instant?
+
     }
 
     /// Requests that fall close together in a window share a slot, which keeps a large window small.
@@ -70,10 +74,25 @@ struct Budget {
         self.limit = limit
         self.state = state
         window = Window(limit, shards: limit.scope == .account ? 1 : shards)
-        // Anything later can only have been stored while the clock was far ahead.
-        let horizon = now + max(Response.longestCredibleWait, limit.per ?? .zero)
-        self.state.slots.removeAll { $0.latest > horizon }
-        if let resetAt = state.resetAt, resetAt > horizon { self.state = State(slots: self.state.slots) }
+        check(against: now)
+    }
+
+    /// If the clock has been set back since the last change, every time moves back with it, so that no wait grows.
+    private mutating func check(against now: Instant) {
+        let jump = (state.changedAt ?? now) - now
+        if jump > .zero {
+            state.resetAt = state.resetAt.map { $0 - jump }
+            for index in state.slots.indices { state.slots[index].latest = state.slots[index].latest - jump }
+            state.changedAt = now
+        }
+        guard state.changedAt == nil else { return }
+        // State that does not tell when it was stored can only be checked against what is possible.
+        for index in state.slots.indices {
+            state.slots[index].latest = min(state.slots[index].latest, now + Self.timeToArrive)
+        }
+        if let resetAt = state.resetAt, resetAt > now + max(Response.longestCredibleWait, limit.per ?? .zero) {
+            state = State(slots: state.slots)
+        }
     }
 
     func admission(now: Instant) -> Admission {
@@ -93,6 +112,8 @@ struct Budget {
     /// Takes in a reply, or the lack of one, and returns a warning if its headers are nonsense. `sent` counts redirects
     /// too, and is 0 for a request that never left.
     mutating func settle(_ reservation: Reservation, sent: Int, response: Response?, now: Instant) -> String? {
+        check(against: now)
+        state.changedAt = now
         let remainingBefore = state.remaining
         inFlight -= 1
         count(sent, at: now)
@@ -117,6 +138,9 @@ struct Budget {
     /// As if every request in flight had been answered, which is what the next run must assume if this one is killed.
     func settled(now: Instant) -> Budget {
         var budget = self
+        budget.check(against: now)
+        budget.state.changedAt = now
+
         budget.count(inFlight, at: now + Self.timeToArrive)
         budget.inFlight = 0
         return budget

@@ -25,10 +25,12 @@ struct Cooldown: Equatable, StoredState {
     private enum CodingKeys: String, CodingKey {
         case note
         case until = "reset_at"
+        case began = "at"
     }
 
     private(set) var until: Instant?
     private(set) var note: String?
+    private var began: Instant?
 
     func admission(now: Instant) -> Admission {
         guard let until, now < until else { return .now }
@@ -37,12 +39,21 @@ struct Cooldown: Equatable, StoredState {
 
     /// A cooldown is never shortened, since the replies that call for it may come in any order.
     mutating func obey(_ demand: Demand, now: Instant) {
+        check(against: now)
+        began = now
         until = min(max(demand.until, until ?? demand.until), now + Response.longestCredibleWait)
         note = demand.note
     }
 
-    /// Drops an end that can only have been stored while the clock was far ahead.
+    /// If the clock has been set back since it began, it begins again now, with the length that it had.
     mutating func check(against now: Instant) {
-        if let until, until > now + Response.longestCredibleWait { self = Cooldown() }
+        guard let end = until else { return }
+        if let start = began, start > now {
+            until = now + (end - start)
+            began = now
+        } else if end > now + Response.longestCredibleWait {
+            // It does not tell when it began, but no cooldown is that long.
+            self = Cooldown()
+        }
     }
 }

@@ -44,10 +44,7 @@ final class RateGate {
     /// Reads those of the stream's limits that no other stream has needed yet.
     func limits(of stream: Stream, of account: Account, app: String, now: Instant) throws -> StreamLimits {
         func key(_ name: String, _ scope: RateLimit.Sharing, isPerEndpoint: Bool = false) -> BudgetKey {
-            let owners: [RateLimit.Sharing: String] = [.account: account.name, .app: app]
-            return BudgetKey(
-                provider: account.descriptor.id, host: account.baseURL.origin, scope: scope.rawValue,
-                owner: owners[scope] ?? "", endpoint: isPerEndpoint ? stream.definition.name : "", name: name)
+            BudgetKey(name, scope: scope, of: account, app: app, endpoint: isPerEndpoint ? stream.definition.name : "")
         }
         var limits = StreamLimits()
         for limit in account.descriptor.rateLimits {
@@ -57,7 +54,7 @@ final class RateGate {
             let spent = Budget.State(remaining: 0, resetAt: now + (limit.per ?? Budget.defaultWindow))
             let state = try stored(key, ifDamaged: spent, warnings: &limits.warnings) ?? Budget.State()
             budgets[key] = Budget(limit, shards: shards, state: state, now: now)
-            if state == spent { unsavedBudgets.insert(key) }
+            if state == spent || state != budgets[key]?.storedState { unsavedBudgets.insert(key) }
         }
         for kind in Cooldown.Kind.allCases {
             for scope in RateLimit.Sharing.allCases {
@@ -132,13 +129,24 @@ final class RateGate {
         try save(cooldown, as: key)
     }
 
+    /// Ends the pauses that hold this account, for a user who says that their cause is mended.
+    func liftPauses(on account: Account, app: String) throws {
+        for scope in RateLimit.Sharing.allCases {
+            let key = BudgetKey(Cooldown.Kind.pause.rawValue, scope: scope, of: account, app: app)
+            cooldowns[key] = Cooldown()
+            try store.transaction { try store.lift(key, fromErrorsStarting: Ending.pausedPrefix) }
+        }
+    }
+
     private func loadCooldown(_ key: BudgetKey, now: Instant, warnings: inout [String]) throws {
         var fallback = Cooldown()
         fallback.obey(Cooldown.Demand(kind: .wait, until: now + Budget.defaultWindow), now: now)
-        var cooldown = try stored(key, ifDamaged: fallback, warnings: &warnings) ?? Cooldown()
+        let stored = try stored(key, ifDamaged: fallback, warnings: &warnings) ?? Cooldown()
+        var cooldown = stored
         cooldown.check(against: now)
         cooldowns[key] = cooldown
-        if cooldown == fallback { try save(cooldown, as: key) }
+        // Unless it is stored, each run would count the same wait from its own start.
+        if stored == fallback || stored != cooldown { try save(cooldown, as: key) }
     }
 
     private func save(_ cooldown: Cooldown, as key: BudgetKey) throws {
@@ -154,5 +162,20 @@ final class RateGate {
         if let state = try? State(json: json) { return state }
         warnings.append("the stored state of the limit '\(key.name)' cannot be read, so it is taken as spent for now")
         return fallback
+    }
+}
+
+extension BudgetKey {
+    fileprivate init(_ name: String, scope: RateLimit.Sharing, of account: Account, app: String, endpoint: String = "")
+    {
+        let owner =
+            switch scope {
+            case .account: account.name
+            case .app: app
+            case .provider: ""
+            }
+        self.init(
+            provider: account.descriptor.id, host: account.baseURL.origin, scope: scope.rawValue, owner: owner,
+            endpoint: endpoint, name: name)
     }
 }

@@ -23,10 +23,13 @@ package struct Plan {
     /// In the order of the config.
     package private(set) var items: [Item] = []
     let rows: [String: [String: StreamRow]]
+    private let selection: Selection
+    private let isForced: Bool
 
     init(config: Config, rows: [String: [String: StreamRow]], options: SyncOptions, start: Instant) throws(Failure) {
         self.rows = rows
-        let selection = try Selection(options.only, in: config)
+        selection = try Selection(options.only, in: config)
+        isForced = options.force || options.full
         for account in config.accounts where selection.includes(account) {
             let first = items.count
             for stream in account.streams {
@@ -36,7 +39,7 @@ package struct Plan {
                 var item = Item(account: account, stream: stream, row: row)
                 if row?.isDue(stream, of: account, at: start, patience: options.maxWait) ?? true {
                     item.reason = .due
-                } else if isChosen, options.force || options.full {
+                } else if isChosen, isForced {
                     item.reason = .forced
                 } else if row?.state == .ok,
                     items[first...].contains(where: { $0.stream.name == stream.parent && $0.reason != nil })
@@ -46,5 +49,10 @@ package struct Plan {
                 items.append(item)
             }
         }
+    }
+
+    /// The user has asked for this very stream to be tried now.
+    func forcesByName(_ stream: Stream, of account: Account) -> Bool {
+        isForced && selection.names(stream, of: account)
     }
 }

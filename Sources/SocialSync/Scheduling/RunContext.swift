@@ -13,6 +13,12 @@ struct RunContext {
     /// What fails now was cut short by the run's own bound. Timers count whole milliseconds, and may be a little early.
     var isOutOfTime: Bool { clock.now >= deadline - .milliseconds(2) }
 
+    /// A clock that is set back would stretch the run and all its waits, so that ends it too.
+    var hasTimeLeft: Bool {
+        let now = clock.now
+        return now >= start - .minutes(1) && now < deadline
+    }
+
     func canSleep(until time: Instant) -> Bool { time - clock.now <= options.maxWait && time < deadline }
 
     /// From 0 to 1.

@@ -17,7 +17,9 @@ enum Ending: Equatable {
     case blocked(String, until: Instant?)
     case needsLogin(String)
 
-    static func paused(_ cause: String, until time: Instant) -> Ending { .blocked("paused: \(cause)", until: time) }
+    static let pausedPrefix = "paused: "
+
+    static func paused(_ cause: String, until time: Instant) -> Ending { .blocked(pausedPrefix + cause, until: time) }
 }
 
 /// When a stream is due, and how each way of ending changes that.
@@ -34,13 +36,10 @@ extension StreamRow {
     /// A wait that ends within `patience` counts as due, since the run can sleep through it.
     func isDue(_ stream: Stream, of account: Account, at start: Instant, patience: Duration) -> Bool {
         if RequestFingerprint(stream, of: account).differs(from: fingerprint) { return true }
-        let waitsUntil = notBefore ?? start
-        // No wait is that long, so the clock has been set back.
-        let isIncredible = waitsUntil > start + Response.longestCredibleWait
         switch state {
         case .partial, .needsLogin: return true
-        case .waiting: return waitsUntil <= start + patience || isIncredible
-        case .failed: return waitsUntil <= start || isIncredible
+        case .waiting: return endOfWait(now: start) <= start + patience
+        case .failed: return endOfWait(now: start) <= start
         case .ok:
             guard let periodStart else { return true }
             return stream.every?.hasPassed(since: periodStart, at: start) == true
@@ -50,10 +49,27 @@ extension StreamRow {
     /// Nil for a stream that is done for good, or waits for a person.
     func dueTime(_ stream: Stream, now: Instant) -> Instant? {
         switch state {
-        case .ok: stream.every.map { (periodStart ?? now) + $0 }
-        case .needsLogin: nil
-        case .partial, .waiting, .failed: notBefore ?? now
+        case .ok:
+            guard let every = stream.every else { return nil }
+            let due = (periodStart ?? now) + every
+            return every.isAhead(periodStart ?? now, of: now) ? now : due
+        case .needsLogin: return nil
+        case .partial, .waiting, .failed: return endOfWait(now: now)
         }
+    }
+
+    /// How long its last back-off was. Nil unless it has failed.
+    var lastBackoff: Duration? {
+        guard state == .failed, let notBefore, let waitBegan else { return nil }
+        return notBefore - waitBegan
+    }
+
+    /// A wait that began in the future was set by a clock that was ahead, so nobody knows how much of it is left. It is
+    /// taken as over, which costs no request if a rate limit is behind it: the gate keeps that wait too.
+    private func endOfWait(now: Instant) -> Instant {
+        guard let notBefore, waitBegan ?? now <= now + .minutes(1), notBefore <= now + Response.longestCredibleWait
+        else { return now }
+        return notBefore
     }
 
     mutating func markUnfinished(_ stream: Stream, now: Instant) { end(.stopped, stream: stream, start: now, now: now) }
@@ -92,6 +108,8 @@ extension StreamRow {
             state = .needsLogin
             lastError = cause
         }
+        waitBegan = notBefore == nil ? nil : now
+        stalledSince = state == .ok ? nil : min(stalledSince ?? now, now)
         nextDue = dueTime(stream, now: now)
     }
 
@@ -104,11 +122,14 @@ extension StreamRow {
 }
 
 extension Duration {
-    /// With a tenth's tolerance, so that `5m` under a five-minute cron runs each time. A start that lies well in the
-    /// future means that the clock has been set back.
+    /// With a tenth's tolerance, so that `5m` under a five-minute cron runs each time. An interval that began in the
+    /// future was timed by a clock that was ahead, and counts as over.
     func hasPassed(since start: Instant, at now: Instant) -> Bool {
-        now >= start + self * 9 / 10 || start > now + self + .minutes(1)
+        now >= start + self * 9 / 10 || isAhead(start, of: now)
     }
+
+    /// An interval may begin up to a tenth of its length after the early turn that it follows, but no later.
+    fileprivate func isAhead(_ start: Instant, of now: Instant) -> Bool { start > now + self / 10 + .minutes(1) }
 
     func doubled(times: Int, upTo limit: Duration) -> Duration {
         Swift.min(self * (1 << Swift.min(Swift.max(0, times), 24)), limit)

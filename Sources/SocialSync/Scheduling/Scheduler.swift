@@ -46,15 +46,19 @@ final class Scheduler {
             try jobs.completeNext(waitingUntil: alarm)
         }
         let streams = accounts.flatMap(\.streams)
-        // A stream that never got its turn stays as it was, and so is still due.
-        for stream in streams where stream.ending == nil && (stream.report.requests > 0 || storedRow(of: stream) == nil)
-        {
+        for stream in streams where stream.ending == nil && hasBegun(stream) {
             try perform(stream.finish(.stopped), for: stream)
         }
         return streams.map { StreamOutcome(report: $0.report, row: $0.row) }
     }
 
-    private func storedRow(of stream: StreamSync) -> StreamRow? { plan.rows[stream.account.name]?[stream.stream.name] }
+    /// A stream that has not stays as it was, and so is still due. Having its figure read counts as a beginning.
+    private func hasBegun(_ stream: StreamSync) -> Bool {
+        let account = stream.account
+        guard stream.report.requests == 0, let row = plan.rows[account.name]?[stream.stream.name] else { return true }
+        return row.state != .partial
+            && account.stream(named: account.figureSource(for: stream.stream)?.name)?.ending == .done
+    }
 
     private func enlistDueStreams() throws {
         for item in plan.items {
@@ -82,7 +86,7 @@ final class Scheduler {
 
     private var hasFreeSlot: Bool {
         jobs.count < engine.config.http.concurrency && requests < run.options.maxRequests ?? .max
-            && run.clock.now < run.deadline && !control.isStopping
+            && run.hasTimeLeft && !control.isStopping
     }
 
     private func startJobs() throws {
@@ -108,11 +112,33 @@ final class Scheduler {
         case .failed(let ending):
             try perform(stream.finish(ending), for: stream)
         case .met(let auth):
+            let source = account.figureSource(for: stream.stream)
+            let figure = try figure(for: stream, from: source)
+            let lists = try ListQueue(of: stream, figure: figure, in: store, run: run)
+            if let source, account.stream(named: source.name) == nil, lists.lacks(figure) {
+                queue.append(enlist(source, of: account, reason: .due))
+                if account.lacksIdentity, let identity = account.settings.identity {
+                    queue.append(enlist(identity, of: account, reason: .due))
+                }
+                return queue.makeWait(turn, for: .account(account.name))
+            }
+            if plan.forcesByName(stream.stream, of: account.settings) {
+                try gate.liftPauses(on: account.settings, app: auth.appKey)
+            }
             let limits = try gate.limits(of: stream.stream, of: account.settings, app: auth.appKey, now: run.clock.now)
             warn(of: limits.warnings, in: stream)
-            try perform(stream.begin(ListQueue(of: stream, in: store, run: run), limits: limits), for: stream)
+            try perform(stream.begin(lists, limits: limits), for: stream)
         }
         queue.end(turn, keepsPlace: stream.ending == nil)
+    }
+
+    private func figure(for stream: StreamSync, from source: Stream?) throws -> Figure {
+        guard let source, let name = stream.stream.definition.expected else { return Figure() }
+        let stated = try store.statedCount(name, account: stream.account.name)
+        // A run may have room for one request only. The next must then go on with the figure that it read.
+        let isHandedOn = stream.wasLeftWaiting(after: plan.rows[stream.account.name]?[source.name])
+        return Figure(
+            isNamed: true, stated: stated, isFresh: stated != nil && (stated?.statedAt == run.start || isHandedOn))
     }
 
     /// Sends the stream's next request if its limits and its own back-off allow, and else makes it wait.
@@ -235,10 +261,16 @@ final class Scheduler {
         case .confirmIdentity(let person): account.confirmIdentity(person)
         case .requireLogin(let reason): account.auth?.requireLogin(because: reason)
         case .commit(let commit):
-            stream.count(try commit.write(to: store, stream: stream.stream, network: network, now: now))
-        case .savePerson(let person) where stream === account.identity:
-            try account.owner.adopt(person, in: store, now: now)
-        case .savePerson(let person): _ = try store.save(person, network: network, now: now.description)
+            let receipt = try commit.write(to: store, stream: stream.stream, network: network, now: now)
+            stream.didCommit(receipt)
+            warn(of: receipt.news, in: stream)
+        case .savePerson(let person):
+            if stream === account.identity {
+                try account.owner.adopt(person, in: store, now: now)
+            } else {
+                _ = try store.save(person, network: network, now: now.description)
+            }
+            try account.saveStatedCounts(of: person, readBy: stream.stream, in: store, start: run.start)
         case .coolDown(let demand): try gate.coolDown(limits, by: demand, now: now)
         case .recordEnding:
             try store.save(stream.row, account: account.name, stream: stream.stream.name)

@@ -32,6 +32,8 @@ package struct Selection {
         return named?.contains(stream.name) ?? true
     }
 
+    func names(_ stream: Stream, of account: Account) -> Bool { streams[account.name]??.contains(stream.name) == true }
+
     func includesChild(of parent: Stream, in account: Account) -> Bool {
         account.streams.contains {
             $0.parent == parent.name && (includes($0, of: account) || includesChild(of: $0, in: account))

@@ -14,6 +14,9 @@ import SocialSyncSupport
 public struct StreamStatus: Sendable {
     /// A timer may tick this seldom without making a stream with a short interval stale.
     private static let shortestGrace = Duration.hours(1)
+    private static let longestStall = Duration.days(1)
+    /// A child stream may have thousands of lists.
+    private static let mostWarnings = 5
 
     /// The account's name in the config.
     public let account: String
@@ -26,6 +29,10 @@ public struct StreamStatus: Sendable {
     package let every: Duration?
     /// How many entries it has that are not removed. Nil for an identity stream, which lists nothing.
     public let entries: Int?
+    /// How many the provider last said there are. Nil if it does not say.
+    public let expected: Int?
+    /// What may be missing although the stream has not failed, and why, in whole sentences.
+    public let warnings: [String]
     /// Stretches of its lists that are still to fetch.
     public let openGaps: Int
     /// Records that would not map.
@@ -35,7 +42,8 @@ public struct StreamStatus: Sendable {
     package let nextRun: Instant?
     /// When the last of the spent budgets and waits that it must pass ends.
     package let heldUntil: Instant?
-    /// It has never run, or is overdue by more than its interval and by more than an hour.
+    /// It has never run, is overdue by more than its interval and by more than an hour, or has had more to fetch for a
+    /// day without getting any further.
     public let isStale: Bool
     /// Why it has failed, is waiting or needs a login.
     public let error: String?
@@ -62,6 +70,10 @@ public struct StreamStatus: Sendable {
         network = account.network
         every = stream.every
         entries = stream.definition.type == .identity ? nil : tally.entries
+        expected = tally.expected
+        let others = tally.warnings.count - Self.mostWarnings
+        warnings =
+            tally.warnings.prefix(Self.mostWarnings) + (others > 0 ? ["Its lists have \(others) more like these."] : [])
         openGaps = tally.openGaps
         rejects = tally.rejects
         state = row.map { StreamState($0.state) } ?? .neverRun
@@ -70,9 +82,13 @@ public struct StreamStatus: Sendable {
         let due = StreamRow.dueTime(of: row, stream, of: account, now: now)
         nextRun = due.map { max($0, heldUntil ?? $0) }
         // A first backfill has no success to go by, and is fresh for as long as syncs keep taking it up.
-        let expected = stream.every.flatMap { every in row?.lastSuccess.map { $0 + every } } ?? row?.nextDue
+        let awaited = stream.every.flatMap { every in row?.lastSuccess.map { $0 + every } } ?? row?.nextDue
         let grace = max(stream.every ?? .days(1), Self.shortestGrace)
-        isStale = row == nil || (due != nil || state != .ok) && expected.map { now > $0 + grace } == true
+        let isOverdue = (due != nil || state != .ok) && now > (awaited ?? now) + grace
+        // A long wait, as for a monthly quota, is no fault of the stream's.
+        let isUnderWay = state == .partial || (state == .waiting && due ?? now < now + Self.longestStall)
+        let isStalled = isUnderWay && now > (row?.stalledSince ?? now) + Self.longestStall
+        isStale = row == nil || isOverdue || isStalled
     }
 }
 

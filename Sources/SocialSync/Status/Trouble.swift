@@ -79,6 +79,10 @@ extension Snapshot {
                 return (error.asSentence, "The next sync tries again.")
             }
             let retry = "It will be tried again in \((next - takenAt).rounded.brief)"
+            if error.hasPrefix(Ending.pausedPrefix) {
+                let lift = command("sync", members[0].name, "--force")
+                return (error.asSentence, "\(retry); once the cause is mended, run \(lift).")
+            }
             if members.contains(where: { $0.heldUntil != nil }) { return (error.asSentence, retry + ".") }
             let target = members.count == 1 ? members[0].name : account
             return (error.asSentence, "\(retry); to try now, run \(command("sync", target, "--force")).")

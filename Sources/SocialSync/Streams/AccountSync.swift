@@ -2,6 +2,8 @@ import SocialSyncAuth
 import SocialSyncConfiguration
 import SocialSyncDescriptors
 import SocialSyncRecords
+import SocialSyncStore
+import SocialSyncSupport
 
 /// One account in one run: whether its credentials can be used, and which of its streams must wait for which.
 final class AccountSync {
@@ -53,6 +55,21 @@ final class AccountSync {
     /// Credentials that were refused before are being tried again. One request is enough to tell, so the rest wait.
     var isProbing: Bool { auth?.isInDoubt == true && streams.contains(where: \.isInFlight) }
 
+    /// Until the identity has come, it is not known whose the credentials are.
+    var lacksOwner: Bool { isCheckingIdentity || owner.row.remoteID == nil }
+
+    /// The identity stream whose reply has the count that this stream is compared with, listed by the account or not.
+    func figureSource(for stream: Stream) -> Stream? {
+        guard let name = stream.definition.expected else { return nil }
+        let descriptor = settings.descriptor
+        let candidates =
+            settings.streams + descriptor.streams.filter { $0.type == .identity }.map { settings.stream($0) }
+        return candidates.first { candidate in
+            candidate.definition.statedCounts(in: descriptor.shapes).contains(name)
+                && candidate.definition.auth?.contains(settings.scheme?.name ?? "") != false
+        }
+    }
+
     func add(_ stream: StreamSync) { streams.append(stream) }
 
     func parent(of child: StreamSync) -> StreamSync? { stream(named: child.stream.parent) }
@@ -64,6 +81,7 @@ final class AccountSync {
             guard identity.ending != nil else { return .pending }
             if isKeptBackByIdentity(sync) { return .failed(identity.endingForDependents) }
         }
+        if let source = stream(named: figureSource(for: sync.stream)?.name), source.ending == nil { return .pending }
         return waitsForAncestor(sync.stream) ? .pending : .met(auth)
     }
 
@@ -74,6 +92,16 @@ final class AccountSync {
         variables["me.handle"] = owner.row.handle
         variables["parent.id"] = parent
         return variables
+    }
+
+    /// Keeps the counts that the account's streams are compared with. Call it inside a transaction.
+    func saveStatedCounts(of person: Record, readBy source: Stream, in store: Store, start: Instant) throws {
+        for stream in settings.streams where figureSource(for: stream)?.name == source.name {
+            guard let count = stream.definition.expected else { continue }
+            let value = person.details.counts.first { $0.name == count }.flatMap { Int32(exactly: $0.value) }
+            let stated = StatedCount(value: value.flatMap { $0 < 0 ? nil : Int($0) }, statedAt: start)
+            try store.save(stated, name: count, account: name)
+        }
     }
 
     func willOpen() { phase = .opening }
@@ -94,7 +122,7 @@ final class AccountSync {
 
     private var isCheckingIdentity: Bool { if case .checkingIdentity = phase { true } else { false } }
 
-    private func stream(named name: String?) -> StreamSync? { streams.first { $0.stream.name == name } }
+    func stream(named name: String?) -> StreamSync? { streams.first { $0.stream.name == name } }
 
     private func isKeptBackByIdentity(_ sync: StreamSync) -> Bool {
         guard sync.stream.name != settings.identity?.name else { return false }

@@ -2,7 +2,9 @@ import SocialSyncSupport
 
 /// Why a request or a list failed, as far as that decides what to do next.
 enum FailureKind: Equatable, Sendable {
-    /// The network or the provider is down, or the reply is garbled. It ends by itself.
+    /// No request got a reply, as when the machine is offline.
+    case offline
+    /// The provider is down, behind a block page or garbles its replies. It ends by itself.
     case outage
     /// The provider understood the request, and will not serve it.
     case refusal
@@ -17,7 +19,9 @@ enum FailureKind: Equatable, Sendable {
     /// no request, and a fix should take effect at once.
     var longestBackoff: Duration? {
         switch self {
-        case .outage: .hours(1)
+        // With the five minutes to the next tick of a timer, these come to a quarter of an hour and to an hour.
+        case .offline: .minutes(10)
+        case .outage: .minutes(55)
         case .refusal, .badRequest, .expiredPosition: .days(1)
         case .misconfiguration: nil
         }

@@ -1,4 +1,5 @@
 import SocialSyncConfiguration
+import SocialSyncDescriptors
 import SocialSyncStore
 import SocialSyncSupport
 
@@ -18,8 +19,11 @@ struct ListQueue {
     private var outagesInARow = 0
 
     /// Reads the stream's lists, and keeps those that are due. The one that has waited longest goes first.
-    init(of sync: StreamSync, in store: Store, run: RunContext) throws {
+    init(of sync: StreamSync, figure: Figure, in store: Store, run: RunContext) throws {
         let stream = sync.stream
+        let setting = Walk.Setting(
+            stream: stream, fingerprint: sync.fingerprint, start: run.start, isForcedFull: run.options.full,
+            isMetered: sync.account.settings.descriptor.setup.isMetered, figure: figure)
         var due: [ListSync] = []
         for stored in try store.lists(account: sync.account.name, stream: stream.name, parentStream: stream.parent) {
             guard let state = try Self.state(of: stored, in: store, mayStartAfresh: run.options.full) else {
@@ -28,9 +32,7 @@ struct ListQueue {
                     of: stored.key, cause: "its stored place in the list cannot be read. \(advice)", .misconfiguration)
                 continue
             }
-            let walk = Walk(
-                stream, fingerprint: sync.fingerprint, state: state, parentVersion: stored.parentVersion,
-                start: run.start, isForcedFull: run.options.full)
+            let walk = Walk(setting, state: state, parentVersion: stored.parentVersion)
             func isIntervalOver(since polledAt: Instant) -> Bool {
                 if run.options.force { return true }
                 return sync.reason != .followsParent && stream.every?.hasPassed(since: polledAt, at: run.start) == true
@@ -53,6 +55,11 @@ struct ListQueue {
         return WalkState(generation: max(generations.last, generations.first - 1), firstGeneration: generations.first)
     }
 
+    /// Whether a walk cannot do with the figure that it has: the first of a list, and one that may remove entries.
+    func lacks(_ figure: Figure) -> Bool {
+        waiting.contains { $0.walk.mayRemove ? !figure.isFresh : figure.stated == nil && $0.walk.state.generation == 0 }
+    }
+
     mutating func next() -> ListSync? { waiting.popFirst() }
 
     mutating func noteSuccess() {
@@ -61,9 +68,8 @@ struct ListQueue {
     }
 
     mutating func noteFailure(of list: ListKey, cause: String, _ kind: FailureKind) {
-        let place = list.parent.map { "in \($0.stream) \($0.remoteID.printable): " } ?? ""
-        failure = failure ?? (place + cause, kind)
-        outagesInARow = kind == .outage ? outagesInARow + 1 : 0
+        failure = failure ?? (list.placing(cause), kind)
+        outagesInARow = kind == .outage || kind == .offline ? outagesInARow + 1 : 0
         if outagesInARow >= RetryPolicy.outagesBeforeGivingUp { waiting = [] }
     }
 }

@@ -1,4 +1,5 @@
 import SocialSyncConfiguration
+import SocialSyncDescriptors
 import SocialSyncMapping
 import SocialSyncStore
 import SocialSyncSupport
@@ -7,14 +8,17 @@ import SocialSyncSupport
 struct PageCommit {
     /// What the commit changed.
     struct Receipt {
+        /// As it was stored. Some of its state depends on what the database held.
+        var list: ListSync
         var added = 0
         var removed = 0
         var rejected = 0
+        /// Warnings that the user has not been told of.
+        var news: [String] = []
     }
 
-    let list: ListKey
     /// As it stands after the page.
-    let walk: Walk
+    let list: ListSync
     var rows: [Page.Row] = []
     /// Nil if the walk took in no page.
     var progress: Walk.Progress?
@@ -23,26 +27,48 @@ struct PageCommit {
 
     /// Call it inside a transaction.
     func write(to store: Store, stream: Stream, network: String, now: Instant) throws -> Receipt {
-        var walk = walk
-        var receipt = Receipt()
+        var receipt = Receipt(list: list)
         let entries = try EntryWriter(
-            store: store, list: list, role: stream.definition.role, network: network,
-            generation: progress?.generation ?? walk.state.generation, now: now)
-        receipt.added = try entries.save(rows.compactMap(\.entry), notesSightings: walk.notesSightings)
+            store: store, list: list.key, role: stream.definition.role, network: network,
+            generation: progress?.generation ?? list.walk.state.generation, now: now)
+        receipt.added = try entries.save(rows.compactMap(\.entry), notesSightings: list.walk.notesSightings)
         for row in rows {
             guard let reject = row.reject else { continue }
             try entries.save(reject, key: row.key)
             receipt.rejected += 1
         }
-        if progress?.isComplete == true {
-            let (removed, unconfirmed) = try entries.settleMisses(firstGeneration: walk.state.firstGeneration)
-            receipt.removed = removed
-            // A complete walk is the last of its list in this run, so no other copy of `walk` needs to hear of this.
-            walk.noteMisses(unconfirmed: unconfirmed)
+        if stream.definition.hasRemovals, let progress, let depth = progress.depth {
+            try entries.place(rows.map(\.key), depth: depth, isFullWalk: progress.isFullWalk)
         }
-        try store.saveWalk(
-            of: list, state: walk.state.json(), openGaps: walk.openGaps, firstGeneration: walk.state.firstGeneration)
-        if let streamRow { try store.save(streamRow, account: list.account, stream: list.stream) }
+        var walk = list.walk
+        if let whole = progress?.wholeWalk { receipt.removed = try settle(whole, of: &walk, with: entries) }
+        if walk.isReadyToCompare { walk.compareCount(entries: try entries.count()) }
+        receipt.news = walk.takeNews().map { list.key.placing($0.text) }
+        receipt.list.walk = walk
+        try store.saveWalk(of: list.key, try row(of: walk, in: stream))
+        if let streamRow { try store.save(streamRow, account: list.key.account, stream: list.key.stream) }
         return receipt
+    }
+
+    /// Deals with what a walk of the whole list did not meet. Returns how many entries were removed.
+    private func settle(_ whole: Gap, of walk: inout Walk, with entries: EntryWriter) throws -> Int {
+        try entries.clearOldRejects()
+        guard let reach = walk.reach(of: whole) else { return 0 }
+        let misses = try entries.misses(in: reach, firstGeneration: walk.state.firstGeneration)
+        return try entries.settle(misses, removing: walk.allowsRemovals(after: whole, misses: misses))
+    }
+
+    private func row(of walk: Walk, in stream: Stream) throws -> WalkRow {
+        WalkRow(
+            state: try walk.state.json(), openGaps: walk.openGaps, firstGeneration: walk.state.firstGeneration,
+            expected: walk.expected,
+            warnings: walk.state.warnings(of: stream.definition).map { list.key.placing($0.text) })
+    }
+}
+
+extension ListKey {
+    /// Says which of a child stream's lists a message is about.
+    func placing(_ message: String) -> String {
+        parent.map { "in \($0.stream) \($0.remoteID.printable): \(message)" } ?? message
     }
 }

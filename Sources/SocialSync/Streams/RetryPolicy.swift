@@ -21,7 +21,7 @@ struct RetryPolicy {
 
     /// Once for a skewed clock or a token that another stream has just replaced, and once for a refresh.
     static let renewalLimit = 2
-    /// After this many failed runs, any failure at a stored position is put down to that position.
+    /// After this many failed runs, a stored position is suspected of any failure.
     static let failedRunsBeforeRestart = 3
     /// When this many lists in a row run out of retries, the provider is down and the rest would only waste requests.
     static let outagesBeforeGivingUp = 3
@@ -54,13 +54,15 @@ struct RetryPolicy {
     }
 
     /// Whether a failure is reason to give up the walk's position, and start its gap again from the top.
-    static func blamesPosition(for kind: FailureKind, isResuming: Bool, failedRuns: Int) -> Bool {
-        switch kind {
-        case .expiredPosition: true
-        case .badRequest: isResuming
-        case .outage, .refusal: isResuming && failedRuns >= failedRunsBeforeRestart
-        case .misconfiguration: false
-        }
+    static func blamesPosition(for kind: FailureKind, isResuming: Bool) -> Bool {
+        kind == .expiredPosition || (kind == .badRequest && isResuming)
+    }
+
+    /// Whether to suspect a stored position that has met some other error in so many runs. The page itself may be what
+    /// is broken, and each restart reads all that is above it again, so they come ever more seldom.
+    static func suspectsPosition(afterStrikes strikes: Int) -> Bool {
+        let first = failedRunsBeforeRestart
+        return [first, 2 * first, 4 * first].contains(strikes) || (strikes > 0 && strikes.isMultiple(of: 8 * first))
     }
 
     /// Between half and all of an interval that doubles with each attempt.

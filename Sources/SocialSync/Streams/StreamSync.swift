@@ -42,7 +42,9 @@ final class StreamSync {
     private let run: RunContext
     /// The row as the last run left it, with the error that the user has been told of.
     private let earlierRow: StreamRow
-    private var lastReplyAt: Instant?
+    private var lastAttemptAt: Instant?
+    /// The provider has replied to one of its requests in this run.
+    private var hasHadReply = false
     private var warningsTold: Set<String> = []
 
     init(_ stream: Stream, of account: AccountSync, row stored: StreamRow?, reason: Plan.Reason, run: RunContext) {
@@ -57,6 +59,12 @@ final class StreamSync {
     }
 
     var name: String { report.name }
+    /// The last run left it with more to fetch, and it has sent nothing since that other stream last did.
+    func wasLeftWaiting(after other: StreamRow?) -> Bool {
+        (earlierRow.state == .partial || earlierRow.state == .waiting)
+            && earlierRow.servedOrder < other?.servedOrder ?? 0
+    }
+
     var ending: Ending? { if case .finished(let ending) = phase { ending } else { nil } }
     var isInFlight: Bool { if case .inFlight = phase { true } else { false } }
 
@@ -86,13 +94,15 @@ final class StreamSync {
             report.waitingUntil = time
             return []
         }
-        if case .backingOff(_, time) = phase, let cause = work.history.cause { return finish(.failed(cause, .outage)) }
+        if case .backingOff(_, time) = phase, let cause = work.history.cause {
+            return finish(.failed(cause, outageKind))
+        }
         return finish(.waiting(until: time, cause: work.history.cause ?? "the rate limit is spent"))
     }
 
     func didSend(_ work: Work, servedOrder: Int) {
         var work = work
-        if let lastReplyAt, run.clock.now - lastReplyAt >= Self.longWait { work.list.walk.distrustCursor() }
+        if let lastAttemptAt, run.clock.now - lastAttemptAt >= Self.longWait { work.list.walk.distrustCursor() }
         phase = .inFlight(work)
         row.servedOrder = servedOrder
         report.waitingUntil = nil
@@ -105,7 +115,8 @@ final class StreamSync {
         var work = work
         let now = run.clock.now
         report.requests += attempt.sent
-        lastReplyAt = now
+        lastAttemptAt = now
+        hasHadReply = hasHadReply || attempt.response != nil
         phase = .ready(work)
         switch attempt.verdict {
         case .page(let page, _, _) where stream.definition.type == .identity:
@@ -113,7 +124,11 @@ final class StreamSync {
         case .page(let page, let validator, let linkFault):
             let lastSeen = try lookUp(work.list.walk.keysToLookUp(in: page), work.list.key)
             return receive(page, lastSeen: lastSeen, validator: validator, linkFault: linkFault, work: work)
+        case .skip where self === account.identity && account.lacksOwner:
+            return fail(
+                work, cause: "the descriptor's rule skips the reply that should tell whose account this is", .refusal)
         case .unchanged, .skip:
+
             work.list.walk.acceptNothing()
             return commit(work) + completeList(work)
         case .resend:
@@ -121,7 +136,7 @@ final class StreamSync {
             phase = .ready(work)
             return []
         case .retry(let cause, let retryAfter):
-            return retry(work, cause: cause, after: retryAfter, wasSent: attempt.sent > 0)
+            return retry(work, cause: cause, after: retryAfter, attempt: attempt)
         case .wait(let cause, let rule):
             let retryAfter = attempt.response?.retryDelay(now: now)
             return wait(work, cause: cause, rule: rule, retryAfter: retryAfter, isBudgetSpent: isBudgetSpent)
@@ -129,17 +144,20 @@ final class StreamSync {
             let until = now + (rule.duration ?? .hours(1))
             let demand = Cooldown.Demand(kind: .pause, until: until, scope: rule.scope, note: cause)
             return [.coolDown(demand)] + finish(.paused(cause, until: until))
-        case .fail(let cause, let kind): return fail(work, cause: cause, kind)
+        case .fail(let cause, let kind): return fail(work, cause: cause, kind, isAnswer: attempt.response != nil)
         case .needsLogin(let cause): return finishAccount(.needsLogin(cause))
         case .accountFailed(let cause):
             return run.isOutOfTime ? finish(.stopped) : finishAccount(.failed(cause, .outage))
         }
     }
 
-    func count(_ receipt: PageCommit.Receipt) {
+    func didCommit(_ receipt: PageCommit.Receipt) {
         report.added += receipt.added
         report.removed += receipt.removed
         report.rejected += receipt.rejected
+        guard var work, work.list.key == receipt.list.key else { return }
+        work.list = receipt.list
+        phase = isInFlight ? .inFlight(work) : .ready(work)
     }
 
     /// False if it has been told in this run already, so that a long walk does not repeat a warning for each page.
@@ -150,11 +168,7 @@ final class StreamSync {
     {
         var work = work
         work.history = RetryPolicy.History()
-        if let reason = page.wholeRejection {
-            let cause = "every record of a page was rejected (\(reason)). See the table 'rejects'"
-            return commit(work, rows: page.rows) + fail(work, cause: cause, .refusal)
-        }
-        let progress = work.list.walk.accept(page, lastSeen: lastSeen, validator: validator, now: run.clock.now)
+        let progress = work.list.walk.accept(page, lastSeen: lastSeen, validator: validator)
         if let fault = progress.fault {
             // Endless empty pages below the stored position must not hide the top of the list for good.
             let isStuck = row.failures >= RetryPolicy.failedRunsBeforeRestart
@@ -182,7 +196,7 @@ final class StreamSync {
         return [.confirmIdentity(person), .savePerson(person)] + completeList(work)
     }
 
-    private func retry(_ work: Work, cause: String, after retryAfter: Duration?, wasSent: Bool) -> [Effect] {
+    private func retry(_ work: Work, cause: String, after retryAfter: Duration?, attempt: Attempt) -> [Effect] {
         // The run's own bound cut the first attempt short, which says nothing of the provider.
         if run.isOutOfTime, work.history.cause == nil { return finish(.stopped) }
         let now = run.clock.now
@@ -190,12 +204,15 @@ final class StreamSync {
         if let retryAfter {
             // If no API request left, it was the account's token endpoint that asked for the wait.
             effects = [
-                .coolDown(Cooldown.Demand(kind: .wait, until: now + retryAfter, scope: wasSent ? nil : .account))
+                .coolDown(
+                    Cooldown.Demand(kind: .wait, until: now + retryAfter, scope: attempt.sent > 0 ? nil : .account))
             ]
         }
         let delay = run.retryPolicy.delayAfterOutage(
             work.history, hasRetryAfter: retryAfter != nil, jitter: run.jitter())
-        guard let delay else { return effects + fail(work, cause: cause, .outage) }
+        guard let delay else {
+            return effects + fail(work, cause: cause, outageKind, isAnswer: attempt.response != nil)
+        }
         var work = work
         work.history.retries += 1
         work.history.cause = cause
@@ -219,23 +236,36 @@ final class StreamSync {
         return wait.givesUp ? effects + finish(.waiting(until: until, cause: cause)) : effects
     }
 
-    private func fail(_ work: Work, cause: String, _ kind: FailureKind) -> [Effect] {
-        var work = work
+    private var outageKind: FailureKind { hasHadReply ? .outage : .offline }
+
+    /// `isAnswer` is whether the provider replied at all. Silence says nothing of the position that was asked for.
+    private func fail(_ work: Work, cause: String, _ kind: FailureKind, isAnswer: Bool = true) -> [Effect] {
+        var changed = work
         let isResuming = work.list.walk.isResuming
-        guard RetryPolicy.blamesPosition(for: kind, isResuming: isResuming, failedRuns: row.failures),
-            work.list.walk.restart()
-        else { return abandonList(work, cause: cause, kind) }
-        work.history = RetryPolicy.History()
-        phase = .ready(work)
-        return [.log("starting again from the top, after \(cause)")] + commit(work)
+        if RetryPolicy.blamesPosition(for: kind, isResuming: isResuming) {
+            guard changed.list.walk.restart() else { return abandonList(work, cause: cause, kind) }
+        } else {
+            guard isResuming, isAnswer else { return abandonList(work, cause: cause, kind) }
+            guard RetryPolicy.suspectsPosition(afterStrikes: changed.list.walk.noteStrike()) else {
+                return commit(changed) + abandonList(changed, cause: cause, kind)
+            }
+            changed.list.walk.doubtPosition()
+        }
+        changed.history = RetryPolicy.History()
+        phase = .ready(changed)
+        return [.log("starting again from the top, after \(cause)")] + commit(changed)
     }
 
     private func commit(_ work: Work, rows: [Page.Row] = [], progress: Walk.Progress? = nil) -> [Effect] {
         guard stream.definition.type != .identity else { return [] }
-        var commit = PageCommit(list: work.list.key, walk: work.list.walk, rows: rows, progress: progress)
-        if row.state != .partial || report.records == 0 {
+        let now = run.clock.now
+        var commit = PageCommit(list: work.list, rows: rows, progress: progress)
+        // An hour is exact enough for `stalledSince`, and spares most pages a write.
+        let isNewAdvance = progress?.isAdvance == true && now - (row.stalledSince ?? now) >= .hours(1)
+        if isNewAdvance { row.stalledSince = now }
+        if row.state != .partial || report.records == 0 || isNewAdvance {
             // Should the run be killed, the next must take this stream up again whatever its interval.
-            row.markUnfinished(stream, now: run.clock.now)
+            row.markUnfinished(stream, now: now)
             commit.streamRow = row
         }
         report.records += rows.count
@@ -270,8 +300,12 @@ final class StreamSync {
 
     private func ending(after lists: ListQueue) -> Ending {
         if let (cause, kind) = lists.failure {
-            // The lists that work must still be polled at the stream's own interval.
-            return .failed(cause, kind, backoffLimit: lists.hasHealthyList ? stream.every : nil)
+            // The lists that work must still be polled at the stream's own interval. And after days offline, which count as
+            // failures too, the back-off for a single refusal must not start at its longest.
+            let limits = [
+                lists.hasHealthyList ? stream.every : nil, earlierRow.lastBackoff.map { max($0 * 3, .minutes(10)) },
+            ]
+            return .failed(cause, kind, backoffLimit: limits.compactMap(\.self).min())
         }
         if let parent = account.parent(of: self), parent.row.lastSuccess == nil, !lists.hasHealthyList {
             // Having no list is no success, while the parent has yet to say what lists there are.

@@ -18,6 +18,8 @@ package struct BudgetKey: Hashable, Sendable {
         self.name = name
     }
 
+    fileprivate var values: [SQLValue] { [provider, host, scope, owner, endpoint, name].map(SQLValue.text) }
+
     fileprivate init(_ row: Row) {
         self.init(
             provider: row["provider"].text ?? "", host: row["host"].text ?? "", scope: row["scope"].text ?? "",
@@ -33,8 +35,7 @@ extension Store {
             SELECT state FROM rate_limits
             WHERE provider = ? AND host = ? AND scope = ? AND owner = ? AND endpoint = ? AND name = ?
             """)
-        let values = [key.provider, key.host, key.scope, key.owner, key.endpoint, key.name].map(SQLValue.text)
-        return try query.firstRow(values) { $0["state"].text ?? "" }
+        return try query.firstRow(key.values) { $0["state"].text ?? "" }
     }
 
     /// `remaining` and `resetAt` are for people to read. The engine goes by `state`.
@@ -46,6 +47,22 @@ extension Store {
                 "owner": .text(key.owner), "endpoint": .text(key.endpoint), "name": .text(key.name),
             ],
             values: ["remaining": SQLValue(remaining), "reset_at": SQLValue(resetAt), "state": .text(state)])
+    }
+
+    /// Ends a wait or pause, and lets the streams of that provider whose error starts like this be due again. Those that
+    /// another one still holds find that out without a request.
+    package func lift(_ key: BudgetKey, fromErrorsStarting start: String) throws {
+        try database.run(
+            """
+            DELETE FROM rate_limits
+            WHERE provider = ? AND host = ? AND scope = ? AND owner = ? AND endpoint = ? AND name = ?
+            """, key.values)
+        guard database.changes > 0 else { return }
+        try database.run(
+            """
+            UPDATE streams SET not_before = NULL WHERE state = 'failed' AND substr(last_error, 1, length(?1)) = ?1
+              AND account IN (SELECT name FROM accounts WHERE provider = ?2)
+            """, [.text(start), .text(key.provider)])
     }
 
     /// The budgets and waits that have yet to reset, in the order of their keys.

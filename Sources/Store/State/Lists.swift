@@ -1,8 +1,13 @@
 /// One list of entries: a stream's own, or that of one entry of its parent stream. Each has a row in `walks`.
-package struct ListKey: Sendable {
-    package struct Parent: Sendable {
+package struct ListKey: Equatable, Sendable {
+    package struct Parent: Equatable, Sendable {
         package let stream: String
         package let remoteID: String
+
+        /// Ids are the same only if their bytes are, whereas Swift's strings compare by what they spell.
+        package static func == (a: Parent, b: Parent) -> Bool {
+            a.stream == b.stream && a.remoteID.utf8.elementsEqual(b.remoteID.utf8)
+        }
     }
 
     package let account: String
@@ -25,6 +30,24 @@ package struct StoredList: Sendable {
     package let walkState: String?
     /// What the parent's entry says now. It changes when the list does.
     package let parentVersion: String?
+}
+
+/// What a walk leaves in its list's row: its state, and the parts of that which SQL or `status` goes by.
+package struct WalkRow {
+    let state: String
+    let openGaps: Int
+    let firstGeneration: Int
+    let expected: Int?
+    /// One line each.
+    let warnings: [String]
+
+    package init(state: String, openGaps: Int, firstGeneration: Int, expected: Int?, warnings: [String]) {
+        self.state = state
+        self.openGaps = openGaps
+        self.firstGeneration = firstGeneration
+        self.expected = expected
+        self.warnings = warnings
+    }
 }
 
 extension Store {
@@ -84,12 +107,15 @@ extension Store {
         return try query.firstRow(list.values) { ($0["first_pass"].int ?? 1, $0["last_pass"].int ?? 0) } ?? (1, 0)
     }
 
-    package func saveWalk(of list: ListKey, state: String, openGaps: Int, firstGeneration: Int) throws {
+    package func saveWalk(of list: ListKey, _ row: WalkRow) throws {
         try database.run(
-            "UPDATE walks SET parent_stream = ?, state = ?, open_gaps = ?, first_pass = ? WHERE id = ?",
+            """
+            UPDATE walks SET parent_stream = ?, state = ?, open_gaps = ?, first_pass = ?, expected_count = ?,
+              list_warnings = nullif(?, '') WHERE id = ?
+            """,
             [
-                SQLValue(list.parent?.stream), .text(state), .integer(openGaps), .integer(firstGeneration),
-                .integer(try ensuredID(of: list)),
+                SQLValue(list.parent?.stream), .text(row.state), .integer(row.openGaps), .integer(row.firstGeneration),
+                SQLValue(row.expected), .text(row.warnings.joined(separator: "\n")), .integer(try ensuredID(of: list)),
             ])
     }
 

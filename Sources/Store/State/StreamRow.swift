@@ -17,6 +17,10 @@ package struct StreamRow: Equatable, Sendable {
     package var periodStart: Instant?
     /// The end of a back-off or wait.
     package var notBefore: Instant?
+    /// When that was set.
+    package var waitBegan: Instant?
+    /// When it last got any further, while it has more to fetch.
+    package var stalledSince: Instant?
     /// When `lastError` was last printed.
     package var reportedAt: Instant?
     /// Rises with each request of any stream, so the lowest has waited longest.
@@ -26,7 +30,7 @@ package struct StreamRow: Equatable, Sendable {
 
     package init() {}
 
-    fileprivate init(_ row: Row) {
+    fileprivate init(_ row: Row, hasChecks: Bool) {
         state = row["state"].text.flatMap(State.init) ?? .partial
         lastSuccess = row["last_success_at"].instant
         nextDue = row["next_due_at"].instant
@@ -37,6 +41,9 @@ package struct StreamRow: Equatable, Sendable {
         reportedAt = row["reported_at"].instant
         servedOrder = row["turn"].int ?? 0
         fingerprint = row["asked"].text ?? ""
+        guard hasChecks else { return }
+        waitBegan = row["wait_began"].int.map(Instant.init(milliseconds:))
+        stalledSince = row["stalled_since"].int.map(Instant.init(milliseconds:))
     }
 }
 
@@ -45,7 +52,8 @@ extension Store {
     package func streamRows() throws -> [String: [String: StreamRow]] {
         var rows: [String: [String: StreamRow]] = [:]
         try database.statement("SELECT * FROM streams").forEachRow { row in
-            rows[row["account"].text ?? "", default: [:]][row["stream"].text ?? ""] = StreamRow(row)
+            rows[row["account"].text ?? "", default: [:]][row["stream"].text ?? ""] = StreamRow(
+                row, hasChecks: hasChecks)
         }
         return rows
     }
@@ -64,6 +72,8 @@ extension Store {
                 "reported_at": SQLValue(row.reportedAt),
                 "turn": .integer(row.servedOrder),
                 "asked": .text(row.fingerprint),
+                "wait_began": SQLValue(row.waitBegan?.milliseconds),
+                "stalled_since": SQLValue(row.stalledSince?.milliseconds),
             ])
     }
 }

@@ -1,27 +1,42 @@
 /// A stream's totals, over all of its lists.
 package struct StreamTally: Sendable {
     package var entries = 0
+    /// How many the provider says there are. Nil unless it says so of every list.
+    package var expected: Int?
     package var openGaps = 0
     package var rejects = 0
+    package var warnings: [String] = []
 
     package init() {}
 }
 
 extension Store {
+    /// Whether the file has had the migration that adds the engine's checks. A file that is only read may not have.
+    var hasChecks: Bool { version >= 5 }
+
     /// By account, then stream. The cost does not grow with the number of entries or records.
     package func tallies() throws -> [String: [String: StreamTally]] {
+        // The list of a removed parent has no state, and counts as complete.
+        let expected = """
+            CASE WHEN count(expected_count) > 0 AND count(expected_count) = count(state) THEN sum(expected_count) END
+            """
         var tallies: [String: [String: StreamTally]] = [:]
         try database.statement(
             """
             SELECT account, stream, sum(entry_count) AS entries, sum(open_gaps) AS open_gaps,
-              (SELECT count(*) FROM rejects r WHERE r.account = w.account AND r.stream = w.stream) AS rejects
+              \(hasChecks ? expected : "NULL") AS expected,
+              \(hasChecks ? "group_concat(list_warnings, char(10))" : "NULL") AS warnings,
+              (SELECT count(*) FROM rejects r WHERE r.account = w.account AND r.stream = w.stream
+                \(hasChecks ? "AND cleared_at IS NULL" : "")) AS rejects
             FROM walks w GROUP BY account, stream
             """
         ).forEachRow { row in
             var tally = StreamTally()
             tally.entries = row["entries"].int ?? 0
+            tally.expected = row["expected"].int
             tally.openGaps = row["open_gaps"].int ?? 0
             tally.rejects = row["rejects"].int ?? 0
+            tally.warnings = row["warnings"].text?.split(separator: "\n").map(String.init) ?? []
             tallies[row["account"].text ?? "", default: [:]][row["stream"].text ?? ""] = tally
         }
         return tallies

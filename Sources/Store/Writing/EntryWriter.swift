@@ -88,12 +88,28 @@ package struct EntryWriter {
     /// Keeps a record that would not map. If it has a `key`, the provider still lists that entry.
     package func save(_ reject: Reject, key: String?) throws {
         try database.run(
-            "INSERT OR IGNORE INTO rejects (account, stream, reason, first_seen_at, digest, raw) VALUES (?, ?, ?, ?, ?, ?)",
+            """
+            INSERT INTO rejects (account, stream, reason, first_seen_at, digest, raw, last_walk_id, last_pass)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (account, stream, digest) DO UPDATE
+            SET last_walk_id = excluded.last_walk_id, last_pass = excluded.last_pass, cleared_at = NULL
+            """,
             [
                 .text(list.account), .text(list.stream), .text(reject.reason), .text(now), .integer(reject.digest),
-                reject.raw.map(SQLValue.utf8) ?? .null,
+                reject.raw.map(SQLValue.utf8) ?? .null, .integer(listID), .integer(generation),
             ])
         if let key { try noteSeen(key) }
+    }
+
+    /// After a walk of the whole list. The rows stay, since one that is no longer listed has no other copy.
+    package func clearOldRejects() throws {
+        try database.run(
+            "UPDATE rejects SET cleared_at = ? WHERE last_walk_id = ? AND last_pass < ? AND cleared_at IS NULL",
+            [.text(now), .integer(listID), .integer(generation)])
+    }
+
+    /// How many entries the list has that are not removed.
+    package func count() throws -> Int {
+        try database.int("SELECT entry_count FROM walks WHERE id = ?", [.integer(listID)]) ?? 0
     }
 
     /// `fallbackTime` is for a copy that tells no time.

@@ -6,21 +6,88 @@ extension EntryWriter {
         let time: SQLValue
     }
 
-    /// Ends a complete walk: an entry that it missed is noted, and one that two in a row have missed is removed.
-    package func settleMisses(firstGeneration: Int) throws -> (removed: Int, unconfirmed: Int) {
-        let missed = "walk_id = ?1 AND removed_at IS NULL AND pass < ?2 AND pass >= ?3"
-        let values = [SQLValue.integer(listID), .integer(generation), .integer(firstGeneration)]
-        let removals = try database.rows(
-            "SELECT \(Store.remoteID) AS remote_id, missed_at FROM entries e WHERE \(missed) AND missed_at IS NOT NULL",
-            values
-        ) { Removal(remoteID: $0["remote_id"], time: $0["missed_at"]) }
-        try database.run("UPDATE entries SET removed_at = missed_at WHERE \(missed) AND missed_at IS NOT NULL", values)
-        try database.run(
-            "UPDATE walks SET entry_count = entry_count - ?, filled_at = coalesce(filled_at, ?) WHERE id = ?",
-            [.integer(removals.count), .text(now), .integer(listID)])
-        try database.run("UPDATE entries SET missed_at = ?4 WHERE \(missed)", values + [.text(now)])
-        let unconfirmed = database.changes
-        return (removals.count + (try removeChildren(of: removals, in: list.stream)), unconfirmed)
+    /// Which of a list's entries a whole walk can speak for.
+    package enum Reach {
+        case everything
+        /// Those above the bottom of the walk, or all if it saw as many as the provider says there are.
+        case timeline(sawTotal: Bool, isInTimeOrder: Bool)
+    }
+
+    /// The entries in a walk's reach that it did not see.
+    package struct Misses {
+        /// All that the list has, missed or not.
+        package fileprivate(set) var entries = 0
+        package fileprivate(set) var missing = 0
+        /// Of the missing, those that the walk before missed too.
+        package fileprivate(set) var confirmed = 0
+        fileprivate let reach: Reach
+        /// For `isMissing`.
+        fileprivate let values: [SQLValue]
+    }
+
+    private static let isUnseen = "walk_id = ?1 AND removed_at IS NULL AND pass < ?2 AND pass >= ?3"
+    /// An entry with no place was stored before its timeline had removals, and can only go by its time.
+    private static let isInReach = """
+        coalesce(?4 OR CASE WHEN place IS NULL OR ?5 IS NULL THEN nullif(at, first_seen_at) > ?6
+          ELSE place >= ?5 AND (?6 IS NULL OR at >= ?6) END, 0)
+        """
+    private static let isMissing = "\(isUnseen) AND \(isInReach)"
+
+    /// Counts what a walk of the whole list has missed, and changes nothing.
+    package func misses(in reach: Reach, firstGeneration: Int) throws -> Misses {
+        var isAnywhere = true
+        var bottom = Bottom()
+        if case .timeline(sawTotal: false, let isInTimeOrder) = reach {
+            isAnywhere = false
+            bottom = try self.bottom(isInTimeOrder: isInTimeOrder)
+        }
+        let numbers = [listID, generation, firstGeneration, isAnywhere ? 1 : 0]
+        var misses = Misses(reach: reach, values: numbers.map(SQLValue.integer) + [bottom.place, bottom.time])
+        try database.statement(
+            """
+            SELECT count(*) AS entries, count(*) FILTER (WHERE \(Self.isMissing)) AS missing,
+              count(missed_at) FILTER (WHERE \(Self.isMissing)) AS confirmed
+            FROM entries WHERE walk_id = ?1 AND removed_at IS NULL AND pass >= ?3
+            """
+        ).forEachRow(misses.values) { row in
+            misses.entries = row["entries"].int ?? 0
+            misses.missing = row["missing"].int ?? 0
+            misses.confirmed = row["confirmed"].int ?? 0
+        }
+        return misses
+    }
+
+    /// Notes each entry that is missed for the first time and, if `removing`, removes those missed before, as of their
+    /// first miss. Returns how many were removed, with the entries of their children.
+    package func settle(_ misses: Misses, removing: Bool) throws -> Int {
+        var removals: [Removal] = []
+        if removing, misses.confirmed > 0 {
+            let isConfirmed = "\(Self.isMissing) AND missed_at IS NOT NULL"
+            removals = try database.rows(
+                "SELECT \(Store.remoteID) AS remote_id, missed_at FROM entries e WHERE \(isConfirmed)", misses.values
+            ) { Removal(remoteID: $0["remote_id"], time: $0["missed_at"]) }
+            try database.run("UPDATE entries SET removed_at = missed_at WHERE \(isConfirmed)", misses.values)
+            try database.run(
+                "UPDATE walks SET entry_count = entry_count - ? WHERE id = ?",
+                [.integer(removals.count), .integer(listID)])
+        }
+        if misses.missing > misses.confirmed {
+            try database.run(
+                "UPDATE entries SET missed_at = ?7 WHERE \(Self.isMissing) AND missed_at IS NULL",
+                misses.values + [.text(now)])
+        }
+        switch misses.reach {
+        case .everything:
+            try database.run(
+                "UPDATE walks SET filled_at = coalesce(filled_at, ?) WHERE id = ?", [.text(now), .integer(listID)])
+        case .timeline:
+            // A walk that cannot speak for an entry breaks the run of misses.
+            try database.run(
+                "UPDATE entries SET missed_at = NULL WHERE \(Self.isUnseen) AND missed_at IS NOT NULL AND NOT \(Self.isInReach)",
+                misses.values)
+            if misses.missing > removals.count { try carryPlacesOfMisses() }
+        }
+        return removals.count + (try removeChildren(of: removals, in: list.stream))
     }
 
     /// Returns how many entries went with these entries of `stream`.
@@ -50,7 +117,10 @@ extension EntryWriter {
         }
         try database.run("UPDATE entries SET removed_at = ?2 WHERE \(live)", [id, time])
         try database.run(
-            "UPDATE walks SET entry_count = 0, open_gaps = 0, first_pass = 0, state = NULL WHERE id = ?", [id])
+            """
+            UPDATE walks SET entry_count = 0, open_gaps = 0, first_pass = 0, state = NULL, expected_count = NULL,
+              list_warnings = NULL WHERE id = ?
+            """, [id])
         return removals
     }
 }

@@ -65,7 +65,8 @@ extension ProviderRig<ScriptedProvider> {
         let report = try playing(exchanges) { try attempt(stream, after: delay) }
         #expect(report.status == "ok", "\(report.error ?? "")")
         #expect(try rows("SELECT reason FROM rejects") == [])
-        #expect(harness.warnings == [])
+        // The scripts list a few records of a profile that counts many.
+        #expect(harness.warnings.filter { !$0.hasPrefix("The provider counts") } == [])
     }
 
     /// Logs in by pasting what `answer` makes of the address that was shown, and returns that address.

@@ -122,7 +122,10 @@ struct DrillScript {
         let episode = provider.begin(act, on: path) { $0.length = random.number(in: 1...5) }
         for _ in 1...3 { try world.run(after: .hours(1)) }
         try require(removedIDs().isEmpty, else: "a hidden list loses its entries", "\(act)")
-        try require(!status().notices.isEmpty, else: "held removals have no warning", "\(act)")
+        // Where the first page is as it was, its ETag spares the walk, and so nothing is missed that could be held.
+        let wasMissed = list.items.contains { tricks.ledger.misses(of: $0.id).all > 1 }
+        let isSpared = style.isConditional && !wasMissed
+        try require(isSpared || !status().warnings.isEmpty, else: "held removals have no warning", "\(act)")
         provider.end(episode)
         let gone = list.items[0].id
         world.model.delete(at: 0, from: path)
@@ -137,7 +140,7 @@ struct DrillScript {
         provider.begin(act, on: path) { $0.length = random.number(in: 2...8) }
         for _ in 1...2 { try world.run(after: .hours(1)) }
         let status = try status()
-        try require(!status.notices.isEmpty, else: "a capped list is far short in silence", status.summary)
+        try require(!status.warnings.isEmpty, else: "a capped list is far short in silence", status.summary)
         try require(status.state == .ok, else: "a cap counts as a failure", status.summary)
     }
 

@@ -181,7 +181,7 @@ final class HostileProvider: SimulatedProvider {
             let isInOrderOfIDs = style.pagesByID || (style.kind == .sinceTimeline && !style.marksAreTimes)
             post(isOnTop: !isInOrderOfIDs) { $0.time = $0.time + .days(500) }
         case .outsizedID:
-            post(isOnTop: style.pagesByID || random.chance(0.5)) { $0.id += 1 << 62 }
+            post(isOnTop: style.pagesByID || random.chance(0.5)) { $0.id += episode.form(of: [1 << 62, 1 << 49]) }
             list.tricks?.hasHadOutsizedID = true
         case .missingIDs:
             for _ in 0..<random.number(in: 1...2 * style.pageSize) { post { list.tricks?.husks.insert($0.id) } }

@@ -124,12 +124,10 @@ extension ListModel {
 }
 
 extension StreamStatus {
-    /// What `status` tells of the stream beside its state.
-    var notices: [String] { [] }
 
-    var tellsOfTrouble: Bool { state != .ok || openGaps > 0 || !notices.isEmpty }
+    var tellsOfTrouble: Bool { state != .ok || openGaps > 0 || !warnings.isEmpty }
 
     var summary: String {
-        "\(state)\(isStale ? ", stale" : ""), \(openGaps) gaps, \([error].compactMap(\.self) + notices)"
+        "\(state)\(isStale ? ", stale" : ""), \(openGaps) gaps, \([error].compactMap(\.self) + warnings)"
     }
 }

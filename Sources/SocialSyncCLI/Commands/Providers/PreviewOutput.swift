@@ -31,6 +31,7 @@ extension Preview {
         for kind in Kind.allCases { try printTable(of: entries.filter { $0.record.kind == kind }) }
         var lines = ["", "\(entries.count.counting("row")), \(rejects.count) rejected, \(skipped) skipped."]
         lines += rejects.map { "Rejected: record \($0): \($1)" } + misses.map { "Never matched: \($0)" }
+        lines += warnings.map { "Warning: \($0)" }
         if fault == nil { lines.append("Next page: \(nextPage?.line ?? "none")") }
         if let nextSync { lines.append("Next sync: \(nextSync.line)") }
         for line in lines { try Console.print(line.printable) }

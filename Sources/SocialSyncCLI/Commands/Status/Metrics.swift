@@ -24,8 +24,10 @@ struct Metrics {
             return (labels, budget)
         }
         add("stream_state", "1 for the state that the stream is in.", states) { $0 ? 1 : 0 }
-        add("stream_stale", "1 if the stream has never run or is long overdue.", streams) { $0.isStale ? 1 : 0 }
+        add("stream_stale", "1 if the stream has never run, is long overdue or makes no progress.", streams) { $0.isStale ? 1 : 0 }
         add("stream_entries", "Entries that the stream lists now.", streams, \.entries)
+        add("stream_expected_entries", "Entries that the provider says there are.", streams, \.expected)
+        add("stream_warnings", "Warnings that something may be missing.", streams) { $0.warnings.count }
         add("stream_open_gaps", "Stretches still to fetch.", streams) { $0.openGaps }
         add("stream_rejects", "Records that would not map.", streams) { $0.rejects }
         add("stream_last_success_timestamp_seconds", "When it was last up to date.", streams) {

@@ -20,7 +20,8 @@ extension StreamStatus {
             "open_gaps": JSONValue(openGaps), "rejects": JSONValue(rejects),
             "every_seconds": every.map { .number($0.secondsText) } ?? .null,
             "last_success_at": JSONValue(lastSuccess?.description), "next_due_at": JSONValue(nextRun?.description),
-            "error": JSONValue(error), "next_step": JSONValue(nextStep),
+            "error": JSONValue(error), "next_step": JSONValue(nextStep), "expected": JSONValue(expected),
+            "warnings": .array(warnings.map(JSONValue.string)),
         ]
     }
 }

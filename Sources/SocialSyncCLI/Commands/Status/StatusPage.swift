@@ -9,7 +9,7 @@ struct StatusPage {
 
     var lines: [String] {
         guard !snapshot.streams.isEmpty else { return ["There are no streams here to sync."] }
-        return Array([streams, budgets, troubles + rejects].filter { !$0.isEmpty }.joined(separator: [""]))
+        return Array([streams, budgets, troubles + warnings + rejects].filter { !$0.isEmpty }.joined(separator: [""]))
     }
 
     var troubles: [String] { snapshot.troubles().flatMap { stream.paragraph($0.description) } }
@@ -33,13 +33,17 @@ struct StatusPage {
         var table = TextTable(headers: ["STREAM", "STATE", "ENTRIES", "GAPS", "SYNCED", "NEXT"])
         for status in snapshot.streams {
             table.add([
-                status.nameCell(for: stream), status.stateCell, status.entries.map { .init($0) } ?? "",
+                status.nameCell(for: stream), status.stateCell, status.entriesCell,
                 status.openGaps > 0 ? .init(status.openGaps) : "",
                 .init(status.lastSuccess?.relative(to: snapshot.takenAt) ?? "never"),
                 .init(status.nextRunWords(now: snapshot.takenAt)),
             ])
         }
         return table.lines(for: stream)
+    }
+
+    private var warnings: [String] {
+        snapshot.streams.flatMap { status in status.warnings.flatMap { stream.paragraph("\(status.name): \($0)") } }
     }
 
     private var rejects: [String] {
@@ -60,6 +64,12 @@ extension TextTable.Cell {
 extension StreamStatus {
     func nameCell(for output: StandardStream) -> TextTable.Cell {
         .init(account: account, stream: stream, columns: output.size?.columns)
+    }
+
+    fileprivate var entriesCell: TextTable.Cell {
+        guard let entries else { return "" }
+        guard let expected, expected > entries else { return .init(entries) }
+        return .init("\(entries) of \(expected)", isNumber: true)
     }
 
     var stateCell: TextTable.Cell {
