@@ -93,8 +93,8 @@ struct AccountReader {
             madeOf: [field.node.text ?? ""])
     }
 
-    private func applyingVars(_ vars: Field?, to variables: [String: String], scheme: AuthDefinition?) -> [String:
-        String]
+    private func applyingVars(_ vars: Field?, to variables: [String: String], scheme: AuthDefinition?)
+        -> [String: String]
     {
         var variables = variables
         for (name, field) in vars?.members() ?? [] {
@@ -141,7 +141,7 @@ extension AccountReader {
             return Stream(
                 name: name ?? definition.name, definition: definition, variables: variables,
                 every: options?["every"].map { $0.interval() } ?? definition.every,
-                fullEvery: options?["full_every"]?.duration() ?? definition.fullEvery,
+                fullEvery: options?["full_every"]?.duration() ?? descriptor.unaskedFullEvery(of: definition),
                 backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill)
         }
         var listed: [Stream] = []

@@ -48,12 +48,13 @@ import Testing
     }
 
     @Test(arguments: [("", 429), (#""rate_limits": [{"scope": "account", "requests": 1, "per": "1h"}],"#, 200)])
-    func aWaitFromAClockThatWasFarAheadIsDropped(limit: String, status: Int) throws {
+    func aWaitFromAClockThatWasFarAheadKeepsItsLength(limit: String, status: Int) throws {
         let worker = try Harness(streams: timeline(byCursor), descriptor: limit) { _ in
             Response(json: #"{"data": [], "next": "1"}"#, status: status, headers: ["Retry-After": "3600"])
         }
         #expect(try worker.sync(after: .days(3650)).streams[0].status == "waiting")
         try worker.sync(after: .days(-3650))
+        try worker.sync(after: .hours(1))
         #expect(worker.requests.count == 1)
     }
 
@@ -148,7 +149,7 @@ private struct JumpingClock: WallClock {
         let worker = try worker(account: #""secrets": {"token": "wren-1"}"#)
         try worker.sync()
         try worker.configure(account: #""secrets": {"token": "ivo-1"}"#)
-        #expect(try worker.sync { ($0.only, $0.force) = (["a/home"], true) }.exitStatus == 3)
+        #expect(try worker.force("a/home").exitStatus == 3)
         #expect(worker.targets == ["/me"])
         #expect(try worker.lastError.contains("add a second account"))
         try worker.force()

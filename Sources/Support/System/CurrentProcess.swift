@@ -1,4 +1,5 @@
 import Dispatch
+import SocialSyncCLibc
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials
@@ -42,14 +43,14 @@ package enum CurrentProcess {
         return Paths.absolute(String(path[last.upperBound...]), from: folder)
     }
 
-    /// Why this process could not open a connection now, if it is short of descriptors or threads. A library that meets
-    /// such a limit may report only that it could not connect.
+    /// Why this process could not open a file or a connection now, if it is short of descriptors or threads. A library that meets
+    /// such a limit may report only that it could not open or connect.
     package static var shortage: SystemError? {
         do {
             // A connection takes a socket, and its name lookup a pair of them and a thread.
             let spares = try (0..<4).map { _ throws(SystemError) in
                 let descriptor = open("/dev/null", O_RDONLY)
-                guard descriptor >= 0 else { throw SystemError("open a connection") }
+                guard descriptor >= 0 else { throw SystemError("open another file or connection") }
                 return Handle(descriptor)
             }
             withExtendedLifetime(spares) {}
@@ -58,6 +59,15 @@ package enum CurrentProcess {
         } catch {
             return error
         }
+    }
+
+    /// glibc reserves 64 MB of address space for each thread's heap, which soon uses up a `ulimit -v`. Under such a
+    /// limit the threads share one heap. Call it before any thread starts.
+    package static func fitHeapsToMemoryLimit() {
+        #if canImport(Glibc)
+            var limit = rlimit()
+            if getrlimit(Int32(RLIMIT_AS.rawValue), &limit) == 0, limit.rlim_cur != .max { mallopt(M_ARENA_MAX, 1) }
+        #endif
     }
 
     /// Ends at once, without running the C libraries' exit handlers under threads that may still use them.

@@ -106,12 +106,15 @@ final class ListTricks {
     private func cut(_ page: inout Page, belowRank lowest: Int) {
         let hidden = (page.records + page.rest).filter { $0.rank < lowest }
         guard !hidden.isEmpty else { return }
+        let leftOut = page.records.filter { $0.rank < lowest }
         page.records.removeAll { $0.rank < lowest }
-        page.rest.removeAll { $0.rank < lowest }
-        if page.rest.isEmpty { page.next = nil }
+        // The next number's page starts below these, however few this one had.
+        if style.paging == .page, !page.records.isEmpty { noteLeftOut(leftOut) }
+        if !page.rest.contains(where: { $0.rank >= lowest }) { page.next = nil }
         if page.records.isEmpty { page.pinned = nil }
-        let isLast = style.linksPages ? page.rest.isEmpty : page.records.isEmpty
-        if isLast { noteFalseEnd(hiding: hidden, isExcused: !page.isFirst || !page.records.isEmpty) }
+        guard style.linksPages ? page.next == nil : page.records.isEmpty else { return }
+        noteFalseEnd(hiding: hidden, isExcused: !page.isFirst || !page.records.isEmpty)
+        page.rest = []
     }
 
     private func withhold(_ page: inout Page) {
@@ -119,9 +122,13 @@ final class ListTricks {
             noteFalseEnd(hiding: page.records + page.rest, isExcused: true)
             return page.empty()
         }
-        ledger.excuseLoss(of: page.records, as: .leftOutOfItsPage)
-        ledger.noteMiss(of: page.records, isShownByFigure: style.hasFigure)
+        noteLeftOut(page.records)
         page.records = []
+    }
+
+    private func noteLeftOut(_ items: [Item]) {
+        ledger.excuseLoss(of: items, as: .leftOutOfItsPage)
+        ledger.noteMiss(of: items, isShownByFigure: style.hasFigure)
     }
 
     /// What lies below the end of a timeline is never missed, since that end may be a cap.
