@@ -36,6 +36,12 @@ package struct Page: Sendable {
         case emptyByRule
         /// A 204, which says that there is nothing to send, and not that the list is empty.
         case noContent
+        /// The descriptor's rule says that the provider serves no more, which tells nothing of the rest.
+        case capped
+
+        /// Whether a walk that ends here has seen the whole list.
+        package var isTrueEnd: Bool { self == .list || self == .emptyByRule }
+        package var isByRule: Bool { self == .emptyByRule || self == .capped }
     }
 
     /// Clocks differ a little, so only a record that is further ahead than this is from the future.
@@ -55,6 +61,7 @@ package struct Page: Sendable {
 
     package static let empty = Page(hasMore: false, standing: .emptyByRule)
     package static let noContent = Page(hasMore: false, standing: .noContent)
+    package static let capped = Page(hasMore: false, standing: .capped)
 }
 
 /// A reply that is not the list it should be.

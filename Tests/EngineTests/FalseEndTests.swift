@@ -22,6 +22,21 @@ import Testing
         #expect(try worker.live == texts(1...8))
     }
 
+    @Test(arguments: [("end", []), ("empty", ["1", "2"])] as [(String, [String])])
+    func aCapEndsAWalkAndRemovesNothing(action: String, removed: [String]) throws {
+        let feed = Feed([4, 3, 2, 1])
+        let rule = #""errors": [{"when": {"status": 422}, "then": "\#(action)"}]"#
+        let worker = try Harness(streams: collection(byPage, rule)) { request in
+            request.url[parameter: "page"] == "3" ? Response(status: 422) : feed.respond(request)
+        }
+        try worker.sync()
+        feed.prepend(6, 5)
+        for _ in 1...3 { #expect(try worker.force().streams.map(\.state) == [.ok]) }
+        #expect(worker.requests.count == 3)
+        #expect(try worker.removed == removed)
+        #expect(try worker.live.suffix(2) == ["5", "6"])
+    }
+
     @Test func aTrueEndAtAStoredCursorCostsOnePageMore() throws {
         let worker = try Harness(streams: collection(byCursor)) { request in
             let page = Int(request.url[parameter: "after"] ?? "0") ?? 0

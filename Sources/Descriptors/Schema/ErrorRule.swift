@@ -8,6 +8,8 @@ package struct ErrorRule: Sendable {
         case restart
         /// Leave this list as it is until it is next due.
         case skip
+        /// The provider serves no more of this list, though there may be more.
+        case end
     }
 
     package let when: Condition

@@ -53,6 +53,7 @@ extension PageRequest {
         case .wait: return .wait(cause, rule: rule)
         case .retry: return .retry(cause, after: response.retryDelay(now: now))
         case .empty: return .page(.empty)
+        case .end: return .page(.capped)
         case .skip: return .skip
         case .restart: return .fail(cause, .expiredPosition)
         case .pause: return rule.map { .pause(cause, rule: $0) } ?? .fail(cause)

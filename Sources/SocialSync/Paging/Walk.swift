@@ -327,7 +327,7 @@ extension Walk {
     private mutating func checkEmptyAnswer(_ page: Page) -> Progress? {
         guard let index = firstOpenIndex, !state.gaps[index].isAtTop else { return nil }
         let gap = state.gaps[index]
-        guard page.rows.isEmpty, page.next == nil, page.standing != .emptyByRule else {
+        guard page.rows.isEmpty, page.next == nil, !page.standing.isByRule else {
             if !page.rows.isEmpty, !gap.pager.isProbing { state.probes = 0 }
             return nil
         }
@@ -378,7 +378,7 @@ extension Walk {
             progress.isAdvance = true
             let isDoubtful = !isAtFloor && breaksOff(gap, wasFiltered: coverage.isFiltered(gap))
             if isDoubtful, restOrGiveUp(at: index) { break }
-            if closeGap(at: index), page.standing != .noContent { progress.wholeWalk = gap }
+            if closeGap(at: index), page.standing.isTrueEnd { progress.wholeWalk = gap }
         case .broken(let reason):
             progress.fault = reason
             state.rewindGap(at: index, of: definition)
