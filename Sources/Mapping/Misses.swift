@@ -43,19 +43,23 @@ package struct Misses {
             case nil: break
             case .value(let value): note(key, didMatch: RecordMapper.cell(value, as: column.content, in: scope) != nil)
             case .object(let values): note(key, values, in: scope)
-            case .nested(let choices):
-                let found = choices.lazy.compactMap { choice in
-                    choice.from.datum(in: scope)?.members.first?.asNode.map { (shape: choice.shape, node: $0) }
-                }.first
-                note(key, didMatch: found != nil)
-                if let found, depth + 1 < RecordMapper.nestingLimit {
-                    visit(shapes[found.shape], in: scope.at(found.node), depth: depth + 1)
-                }
+            case .nested(let choices): visit(key, choices, in: scope, depth: depth + 1)
             }
         }
+        if !shape.replyTo.isEmpty { visit("\(prefix).reply_to", shape.replyTo, in: scope, depth: depth + 1) }
         if let media = shape.media { note("\(prefix).media", .each(media.from, media.url), in: scope) }
         note("\(prefix).tags", shape.tags, in: scope)
         note("\(prefix).counts", shape.counts, in: scope)
+    }
+
+    private mutating func visit(_ key: String, _ choices: [ShapeChoice], in scope: Scope, depth: Int) {
+        let found = choices.lazy.compactMap { choice in
+            choice.from.datum(in: scope)?.members.first?.asNode.map { (shape: choice.shape, node: $0) }
+        }.first
+        note(key, didMatch: found != nil)
+        if let found, depth < RecordMapper.nestingLimit {
+            visit(shapes[found.shape], in: scope.at(found.node), depth: depth)
+        }
     }
 
     private mutating func note(_ key: String, _ values: NamedValues, in scope: Scope) {

@@ -37,8 +37,12 @@ struct RecordMapper {
             guard let placeholders = shape.placeholders[column.key], let text = cell.text else { return cell }
             return placeholders.contains(text) ? .unmapped : cell
         }
+        var details = Self.details(by: shape, in: scope)
+        if case .record(let answered) = nested(shape.replyTo, of: id, in: scope, depth: depth + 1, keepsRaw: keepsRaw) {
+            details.answered = answered
+        }
         return Record(
-            kind: shape.kind, type: type, remoteID: id, cells: cells, details: Self.details(by: shape, in: scope),
+            kind: shape.kind, type: type, remoteID: id, cells: cells, details: details,
             raw: keepsRaw ? scope.record?.raw : nil, isPartial: depth > 0 || shape.isPartial)
     }
 

@@ -59,6 +59,7 @@ package final class Record: Sendable {
             }
         }
         for text in details.texts { digest.add(text) }
+        if let answered = details.answered { digest.add(answered.digest) }
         if isTombstone { digest.add("tombstone") }
         self.digest = digest.value
     }
@@ -80,11 +81,13 @@ package enum Cell: Sendable {
     case record(Record)
 }
 
-/// What a record has in other tables. Nil means that the shape does not map it.
+/// What a record has outside its own row. Nil means that the shape does not map it.
 package struct Details: Sendable {
     package var media: [Media]?
     package var tags: [String]?
     package var counts: [(name: String, value: Double)] = []
+    /// The post that it answers, where that came with it.
+    package var answered: Record?
 
     package init() {}
 

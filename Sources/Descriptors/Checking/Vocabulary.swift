@@ -68,7 +68,7 @@ extension Vocabulary {
     package static let commonAuthKeys = "type name vars base_url"
 
     package static func shape(_ kind: Kind) -> Vocabulary {
-        let own = kind == .item ? "type media tags" : kind == .post ? "media tags" : ""
+        let own = kind == .item ? "type media tags" : kind == .post ? "media tags reply_to" : ""
         let columns = kind.columns.map(\.key).joined(separator: " ")
         return Vocabulary(
             "a shape of kind \(kind)", "kind extends id partial raw deleted_when placeholders counts \(own) \(columns)")

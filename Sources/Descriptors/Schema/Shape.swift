@@ -27,6 +27,8 @@ package struct Shape: Sendable {
     package let placeholders: [String: [String]]
     /// Holds for a reply that only says that the record is deleted.
     package let deletedWhen: Condition?
+    /// For the post that this one answers. The first that yields a record counts.
+    package let replyTo: [ShapeChoice]
     package let media: MediaMapping?
     package let tags: Value?
     package let counts: NamedValues
@@ -93,11 +95,13 @@ final class ShapeReader {
             default: return values.value(field).map(Shape.Mapping.value)
             }
         }
+        let replyTo = (section["reply_to"]?.list() ?? []).compactMap { choice($0, of: .post, values: values) }
+        nested += replyTo.map(\.shape)
         let shape = Shape(
             name: name, kind: kind, id: values.value(section.required("id")) ?? .first([]),
             type: kind == .item ? values.value(section.required("type")) : nil, columns: columns,
             placeholders: placeholders(section["placeholders"], of: kind),
-            deletedWhen: values.condition(section["deleted_when"]),
+            deletedWhen: values.condition(section["deleted_when"]), replyTo: replyTo,
             media: section["media"]?.section(.media).flatMap { media($0, values: values) },
             tags: values.value(section["tags"]), counts: values.namedValues(section["counts"]),
             isPartial: section["partial"]?.bool() ?? false, keepsRaw: section["raw"]?.bool() ?? true)

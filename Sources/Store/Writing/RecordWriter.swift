@@ -41,6 +41,7 @@ final class RecordWriter {
             return found.id
         }
         let values = try record.cells.map { try value(of: $0, network: network, now: now) }
+        if let answered = record.details.answered { _ = try save(answered, network: network, now: now) }
         // A post may be nested in itself, by way of a quote, and then it has just been stored.
         if found == nil, record.nestsOwnKind { found = try table.find(record, network: network) }
 
@@ -81,6 +82,7 @@ final class RecordWriter {
 
 extension Record {
     fileprivate var nestsOwnKind: Bool {
-        cells.contains { if case .record(let nested) = $0 { nested.kind == kind } else { false } }
+        if details.answered != nil { return true }
+        return cells.contains { if case .record(let nested) = $0 { nested.kind == kind } else { false } }
     }
 }

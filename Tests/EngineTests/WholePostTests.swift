@@ -2,10 +2,11 @@ import SocialSync
 import SocialSyncTestSupport
 import Testing
 
-/// Search finds a post by the words of its poll, card and media.
-@Suite struct SearchExtrasTests {
+/// What belongs to a post besides its own columns: the post that it answers, and the words of its poll, card and media.
+@Suite struct WholePostTests {
     private static let shape = """
-        "post": {"extends": "note", "media": {"from": "$.pictures", "url": "$.url", "alt": "$.alt"},
+        "post": {"extends": "note", "reply_to_remote_id": "$.parent.id", "reply_to": {"shape": "post", "from": "$.parent"},
+                 "media": {"from": "$.pictures", "url": "$.url", "alt": "$.alt"},
                  "attributes": {"poll": "$.poll", "link_title": "$.card", "client": "$.client"}},
         """
     private static let stream = #""s": {"type": "timeline", "path": "/s", "records": "$.data", "shape": "post"}"#
@@ -21,6 +22,19 @@ import Testing
 
     private func found(_ words: String...) throws -> [String] {
         try words.filter { try !worker.rows("SELECT rowid FROM posts_fts('\($0)')").isEmpty }
+    }
+
+    @Test func theAnsweredPostIsARowWithNoEntryAlsoWhenItComesLater() throws {
+        try sync(#"{"id": 2, "text": "Oolong"}"#)
+        try sync(#"{"id": 2, "text": "Oolong", "parent": {"id": 1, "text": "Which tea?"}}"#)
+        let parent = "SELECT p.text FROM posts r JOIN posts p ON p.remote_id = r.reply_to_remote_id"
+        #expect(try worker.rows(parent) == ["Which tea?"])
+        #expect(try worker.live == ["2"])
+    }
+
+    @Test func aPostThatAnswersItselfIsOneRow() throws {
+        try sync(#"{"id": 1, "text": "Whole", "parent": {"id": 1, "text": "Who…"}}"#)
+        #expect(try worker.rows("SELECT text FROM posts") == ["Whole"])
     }
 
     @Test func searchFollowsPollsCardsAndDescriptionsThroughEdits() throws {
