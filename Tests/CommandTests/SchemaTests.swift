@@ -1,4 +1,5 @@
 import SocialSync
+import SocialSyncAuthoring
 import SocialSyncDescriptors
 import SocialSyncJSON
 import SocialSyncRecords
@@ -14,13 +15,15 @@ import Testing
         .merge, .pageSize, .replacement, .test,
     ]
 
+    private static let ofReplays: [Vocabulary] = [.replay, .replayRun, .exchange, .expectation, .expectedStream]
+
     private let nodes: [JSONNode]
 
     init() throws {
         func flattened(_ node: JSONNode) -> [JSONNode] {
             [node] + (node.elements + node.members.map(\.value)).flatMap(flattened)
         }
-        nodes = try ["config", "descriptor"].flatMap {
+        nodes = try ["config", "descriptor", "replay"].flatMap {
             flattened(try JSONNode(parsing: Files.read("\(projectRoot)/schemas/\($0).schema.json")))
         }
     }
@@ -29,7 +32,8 @@ import Testing
         let reader = try Files.read(projectRoot + "/Sources/Descriptors/Checking/Vocabulary.swift")
         #expect(String(utf8: reader).ranges(of: " = Vocabulary(").count == Self.fixed.count, "List the new one above.")
         let vocabularies =
-            Self.fixed + Kind.allCases.map(Vocabulary.shape) + AuthSchemes.builtIn.vocabularies.values.joined()
+            Self.fixed + Self.ofReplays + Kind.allCases.map(Vocabulary.shape)
+            + AuthSchemes.builtIn.vocabularies.values.joined()
         let titled = nodes.filter { $0["title"]?.string != nil }
         #expect(Set(titled.compactMap { $0["title"]?.string }) == Set(vocabularies.map(\.noun)))
         for vocabulary in vocabularies {
@@ -37,6 +41,11 @@ import Testing
             #expect(members.map(\.name).sorted() == vocabulary.keys.sorted(), "\(vocabulary.noun)")
             #expect(members.filter { $0.value["description"]?.string == nil }.map(\.name) == [])
         }
+    }
+
+    @Test func anExtensionHasADescriptorsKeys() throws {
+        let schema = try JSONNode(parsing: Files.read("\(projectRoot)/schemas/extension.schema.json"))
+        #expect(schema["properties"]?.members.map(\.name).sorted() == Vocabulary.descriptor.keys.sorted())
     }
 
     /// A word that is none of the choices makes the reader list them.
@@ -52,7 +61,10 @@ import Testing
         let invalid = #expect(throws: InvalidFile.self) {
             try Descriptor.read(Source(file: "a.json", bytes: descriptor.bytes), auth: AuthSchemes.builtIn)
         }
-        let choices = (invalid?.problems ?? []).compactMap { problem in
+        let replay = #"{"format": 1, "runs": {"expect": {"streams": {"me": {"state": "?"}}}}}"#
+        let shipped = try #require(try Catalog(folders: [], auth: AuthSchemes.builtIn).descriptor("github"))
+        let played = try ReplayResult(playing: Source(file: "b.json", bytes: replay.bytes), of: shipped)
+        let choices = ((invalid?.problems ?? []) + played.problems).compactMap { problem in
             problem.message.firstRange(of: "Choose from: ").map {
                 Set(problem.message[$0.upperBound...].dropLast().split(separator: ", ").map(String.init))
             }
