@@ -1,4 +1,5 @@
 import SocialSync
+import SocialSyncAuthoring
 import SocialSyncDescriptors
 import SocialSyncSupport
 import SocialSyncTestSupport
@@ -8,7 +9,7 @@ private let scripted: [ScriptedProvider] = [
     .mastodon, .bluesky, .github, .gitea, .reddit, .tumblr, .flickr, .lastfm, .spotify,
 ]
 
-/// A shipped descriptor that is missing here fails `everyShippedStreamIsTested`.
+/// A shipped descriptor that is missing here fails `everyShippedDescriptorHasItsErrorsTestedAndItsSetupTold`.
 let testedProviders: [any TestedProvider] =
     scripted + [TwitterTests.provider, TwitterV1Tests.provider, DiscogsTests.provider, RecurseTests.provider]
 
@@ -27,10 +28,32 @@ private let faultRows = testedProviders.flatMap { provider in
 
 @Suite struct EveryProviderTests {
     @Test(arguments: Catalog(folders: [], auth: AuthSchemes.builtIn).ids)
-    func everyShippedStreamIsTested(id: String) throws {
+    func everyReplayPassesAndEveryShippedStreamHasOne(id: String) throws {
+        let descriptor = try #require(try Catalog(folders: [], auth: AuthSchemes.builtIn).descriptor(id))
+        let results = try ReplayResult.all(at: "\(projectRoot)/Tests/Replays/\(id)", of: descriptor)
+        for problem in results.flatMap(\.problems) { Issue.record("\(problem)") }
+        #expect(results.unexercisedStreams(of: descriptor) == [], "Add a replay in which each brings a record.")
+    }
+
+    @Test func everyFolderOfReplaysIsAShippedDescriptors() {
+        let folders = Files.names(in: "\(projectRoot)/Tests/Replays").filter { !$0.hasPrefix(".") }
+        #expect(folders == Catalog(folders: [], auth: AuthSchemes.builtIn).ids)
+    }
+
+    @Test func theStandInsServeTheirStreams() throws {
+        let tweets = ["me", "posts", "mentions", "home", "likes", "followers", "following"]
+        try TwitterV1Tests.provider.expectEntries(in: tweets)
+        try TwitterTests.provider.expectEntries(in: tweets + ["bookmarks", "lists", "list_members"])
+        try RecurseTests.provider.expectEntries(in: ["me", "profiles", "batches", "hub_visits"])
+        try DiscogsTests.provider.expectEntries(in: [
+            "me", "profile", "folders", "collection", "wantlist", "lists", "list_items", "value", "search",
+        ])
+    }
+
+    @Test(arguments: Catalog(folders: [], auth: AuthSchemes.builtIn).ids)
+    func everyShippedDescriptorHasItsErrorsTestedAndItsSetupTold(id: String) throws {
         let descriptor = try #require(try Catalog(folders: [], auth: AuthSchemes.builtIn).descriptor(id))
         let provider = try #require(testedProviders.first { $0.id == id }, "Add its tests to testedProviders.")
-        try provider.expectTests(of: descriptor.streams.map(\.name))
         #expect(!provider.faults.isEmpty)
         #expect(descriptor.setup.keysURL != nil)
         #expect(!descriptor.setup.notes.isEmpty)

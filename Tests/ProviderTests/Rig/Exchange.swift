@@ -2,7 +2,7 @@ import SocialSyncHTTP
 import SocialSyncSupport
 import SocialSyncTestSupport
 
-/// One request that must be sent, with exactly these parameters, and the invented reply to it.
+/// One request that must be sent, and the invented reply to it. It may have more parameters: the replays check those.
 struct Exchange: Sendable {
     let method: String
     let target: String
@@ -10,13 +10,8 @@ struct Exchange: Sendable {
     /// Replaces the provider's check of the credentials.
     var accepts: (@Sendable (Request) -> Bool)?
 
-    /// `next` is sent as a `Link` header.
-    static func get(_ target: String, _ json: String, status: Int = 200, next: String? = nil, headers: Headers = [:])
-        -> Exchange
-    {
-        var headers = headers
-        headers["Link"] = next.map { #"<https://ignored.example/>; rel="prev", <\#($0)>; rel="next""# }
-        return Exchange(method: "GET", target: target, reply: Response(json: json, status: status, headers: headers))
+    static func get(_ target: String, _ body: String) -> Exchange {
+        Exchange(method: "GET", target: target, reply: Response(json: body))
     }
 
     static func post(
@@ -34,6 +29,6 @@ struct Exchange: Sendable {
     func matches(_ request: Request) -> Bool {
         let (path, query) = target.cut(at: "?")
         return method == request.method && path == request.url.path
-            && Form(parsing: query ?? "").sortedPairs == request.url.parameters.sortedPairs
+            && Form(parsing: query ?? "").pairs.allSatisfy { request.url[parameter: $0.name] == $0.value }
     }
 }

@@ -33,6 +33,3 @@ func tokens(_ access: String, refresh: String? = nil, seconds: Int = 3600) -> St
     let refresh = refresh.map { #", "refresh_token": "\#($0)""# } ?? ""
     return #"{"access_token": "\#(access)", "token_type": "bearer", "expires_in": \#(seconds)\#(refresh)}"#
 }
-
-/// A JSON array.
-func array(_ members: String...) -> String { "[\(members.joined(separator: ", "))]" }

@@ -3,21 +3,19 @@ import SocialSyncSupport
 import SocialSyncTestSupport
 import Testing
 
-/// A shipped descriptor, with an account for it and what its provider demands of every request.
+/// A shipped descriptor, with an account for it and what its provider demands of every request. It serves the
+/// tests of logins, signatures and errors; what its streams ask and store is tested by its replays.
 struct ScriptedProvider: TestedProvider {
     let id: String
     var account: String
     /// Answered whenever they are asked for: the identity, and any login that needs no person.
     var standing: [Exchange]
     var accepts: @Sendable (Request) -> Bool
-    var streams: [StreamCase] = []
     var faults: [FaultCase] = []
 
-    func with(account: String, standing: [Exchange]? = nil, accepts: (@Sendable (Request) -> Bool)? = nil) -> Self {
-        Self(id: id, account: account, standing: standing ?? self.standing, accepts: accepts ?? self.accepts)
+    func with(account: String, accepts: (@Sendable (Request) -> Bool)? = nil) -> Self {
+        Self(id: id, account: account, standing: standing, accepts: accepts ?? self.accepts)
     }
-
-    func expectTests(of streams: [String]) { #expect(Set(self.streams.map(\.stream)) == Set(streams)) }
 
     func handler(suffering fault: FaultCase, clock: VirtualClock) -> FakeTransport.Handler {
         // The first standing exchange is the identity's, which would otherwise hide a fault of that stream.
@@ -42,16 +40,6 @@ struct ScriptedProvider: TestedProvider {
             return reply
         }
     }
-}
-
-/// A first run that pages to the end, a second that finds something new, and the rows that they leave.
-struct StreamCase: Sendable {
-    let stream: String
-    var first: [Exchange] = []
-    var pause = Duration.hours(1)
-    var second: [Exchange] = []
-    /// By query.
-    let rows: [String: [String]]
 }
 
 extension ProviderRig<ScriptedProvider> {

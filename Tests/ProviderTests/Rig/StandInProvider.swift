@@ -18,7 +18,8 @@ struct StandInProvider<Provider: StandIn>: TestedProvider {
     var id: String { user.provider }
     var account: String { user.keys }
 
-    func expectTests(of streams: [String]) throws {
+    /// Fails the test unless each of these streams brings something from the stand-in.
+    func expectEntries(in streams: [String]) throws {
         let rig = try ProviderRig(make, fullUser ?? user, streams: streams)
         try rig.sync()
         #expect(try rig.rows("SELECT stream FROM streams WHERE state = 'ok'").sorted() == streams.sorted())

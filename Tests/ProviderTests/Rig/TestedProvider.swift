@@ -8,9 +8,6 @@ protocol TestedProvider: Sendable {
     var account: String { get }
     var faults: [FaultCase] { get }
 
-    /// Fails the test unless each of these streams is tested.
-    func expectTests(of streams: [String]) throws
-
     /// Plays the provider, but with the fault's reply to every request of the fault's stream.
     func handler(suffering fault: FaultCase, clock: VirtualClock) -> FakeTransport.Handler
 }
