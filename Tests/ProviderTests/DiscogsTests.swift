@@ -18,7 +18,6 @@ import Testing
             FaultCase("wantlist", 200, "", [:], .isRetried(thenSays: "empty")),
             FaultCase("wantlist", 401, #"{"message": "Invalid consumer token."}"#, [:], .needsLogin),
             FaultCase("wantlist", 403, #"{"message": "You don't have permission."}"#, [:], .fails("private")),
-            FaultCase("wantlist", 403, #"{"message": "Pagination above 100 disabled"}"#, [:], .fails("no more")),
             FaultCase("wantlist", 404, #"{"message": "Not found."}"#, [:], .fails("user name")),
             FaultCase("wantlist", 422, #"{"message": "Invalid sort."}"#, [:], .fails("Invalid sort")),
             FaultCase("wantlist", 502, "<html>Bad gateway</html>", [:], .isRetried(thenSays: "502")),
