@@ -53,17 +53,25 @@ package final class AccountAuth: Sendable {
         return try redactor.guarding { try mechanism.authorize(request) }
     }
 
-    /// The caller answers `needsLogin` with `requireLogin`, adding what the provider said.
-    package func recover(from refusal: Response, to rejected: Request) throws(AuthError) -> Recovery {
+    /// Those of a stream's scopes that the last login did not ask for. None where that is not known.
+    package func unaskedScopes(among scopes: [String]) -> [String] { mechanism.unaskedScopes(among: scopes) }
+
+    /// The caller answers `needsLogin` with `requireLogin`, adding what the provider said. With `isOptional`, good
+    /// credentials may well be refused this request, so it only fails.
+    package func recover(from refusal: Response, to rejected: Request, isOptional: Bool = false) throws(AuthError)
+        -> Recovery
+    {
         if let reason = state.withLock({ $0.stopReason }) { throw .needsLogin(reason) }
         if let challenge = refusal.challenges.first(where: { $0.parameters["error"] == "insufficient_scope" }) {
             let scope = challenge.parameters["scope"].map { "the scope '\(redactor.quotable($0))'" } ?? "a scope"
+            if isOptional { return .fail("The token lacks \(scope).") }
             return .fail("The token lacks \(scope). Grant it, or add it to the descriptor's 'scopes' and log in again.")
         }
         switch try redactor.guarding({ try mechanism.recover(from: refusal, to: rejected) }) {
         case .retry: return .retry
         case .fail(let reason): return .fail(redact(reason))
         case .needsLogin(let reason):
+            if isOptional { return .fail(redact(reason)) }
             guard context.scheme.refusalMayPass else { return .needsLogin(redact(reason)) }
             state.withLock { $0.pause = Refusal.pause(following: previousPause) }
             return .needsLogin("\(redact(reason)) \(Self.retryNotice)")

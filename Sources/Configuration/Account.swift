@@ -29,6 +29,17 @@ package struct Account: Sendable {
     package var streams: [Stream]
     /// The stream that tells whose account this is, even if it is not among `streams`.
     package let identity: Stream?
+    /// What `streams` would be with those that were once defaults. Empty if that makes no difference.
+    let streamsWithFormerDefaults: [Stream]
+
+    package var hasFormerDefaults: Bool { !streamsWithFormerDefaults.isEmpty }
+
+    /// Turns on those of the former defaults that have these names.
+    package mutating func keepFormerDefaults(named names: Set<String>) {
+        guard hasFormerDefaults else { return }
+        let wanted = names.union(streams.map(\.name))
+        streams = streamsWithFormerDefaults.filter { wanted.contains($0.name) }
+    }
 
     package var scheme: AuthDefinition? { if case .scheme(let scheme) = auth { scheme } else { nil } }
 
@@ -61,8 +72,14 @@ package struct Stream: Sendable {
     package let every: Duration?
     package let fullEvery: Duration?
     package let backfill: Extent?
-    /// The name of the account's stream whose entries this one runs for.
-    package var parent: String?
+    /// The names of the account's streams whose entries this one runs for. Only a context stream has several.
+    package var parents: [String] = []
+    /// The account has a list of streams, so this one does not run by default.
+    package var isListed = false
+    /// It is opt-in or has scopes of its own, so the provider may refuse it to credentials that are good.
+    package var isOptional = false
+
+    package var parent: String? { parents.first }
 
     /// It tells whose account this is.
     package var isIdentity: Bool { definition.type == .identity && !definition.needsIdentity }

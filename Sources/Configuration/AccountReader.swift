@@ -36,7 +36,7 @@ struct AccountReader {
         for variable in scheme?.requiredVars ?? [] where variables["vars.\(variable)"]?.nonEmpty == nil {
             reportMissing("vars.\(variable)", at: section.field)
         }
-        let (streams, identity) = streams(variables: variables, scheme: scheme)
+        let (streams, withFormerDefaults, identity) = streams(variables: variables, scheme: scheme)
         let secrets = secrets()
         let origin = section["origin"].flatMap(origin)
         let allowsHTTP = section["allow_http"]?.bool() ?? false
@@ -56,7 +56,8 @@ struct AccountReader {
         return Account(
             name: name, descriptor: descriptor, auth: auth, secrets: secrets, variables: variables, network: network,
             baseURL: baseURL, declaredOrigin: declared.origin, origin: origin, allowsHTTP: allowsHTTP,
-            redirectURI: section["redirect_uri"]?.text(), grant: grant, streams: streams, identity: identity)
+            redirectURI: section["redirect_uri"]?.text(), grant: grant, streams: streams, identity: identity,
+            streamsWithFormerDefaults: withFormerDefaults)
     }
 
     private func auth() -> Account.Auth? {
@@ -130,7 +131,9 @@ struct AccountReader {
 }
 
 extension AccountReader {
-    private func streams(variables: [String: String], scheme: AuthDefinition?) -> (all: [Stream], identity: Stream?) {
+    private func streams(variables: [String: String], scheme: AuthDefinition?) -> (
+        all: [Stream], withFormerDefaults: [Stream], identity: Stream?
+    ) {
         let backfill = section["backfill"].flatMap { Extent($0) }
         let isReadable = { (definition: StreamDefinition) in
             scheme.flatMap { definition.auth?.contains($0.name) } ?? true
@@ -142,7 +145,10 @@ extension AccountReader {
                 name: name ?? definition.name, definition: definition, variables: variables,
                 every: options?["every"].map { $0.interval() } ?? definition.every,
                 fullEvery: options?["full_every"]?.duration() ?? descriptor.unaskedFullEvery(of: definition),
-                backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill)
+                backfill: options?["backfill"].flatMap { Extent($0) } ?? backfill,
+                isListed: section["streams"] != nil,
+                isOptional: definition.type != .identity
+                    && (!definition.isDefault(with: scheme) || !definition.scopes.isEmpty))
         }
         var listed: [Stream] = []
         for field in section["streams"]?.list() ?? [] {
@@ -161,8 +167,16 @@ extension AccountReader {
             }
             listed.append(stream(definition, name: name, options: options))
         }
+        var everDefault: [Stream] = []
         if section["streams"] == nil {
-            listed = descriptor.streams.filter { $0.isDefault && isReadable($0) }.map { stream($0) }
+            for definition in descriptor.streams where isReadable(definition) {
+                let isDefault = definition.isDefault(with: scheme)
+                let hasVars = definition.names.allSatisfy { !$0.hasPrefix("vars.") || variables[$0] != nil }
+                guard isDefault || (definition.wasDefault && hasVars) else { continue }
+                let made = stream(definition)
+                everDefault.append(made)
+                if isDefault { listed.append(made) }
+            }
         }
         let identities = descriptor.streams.filter { $0.type == .identity && !$0.needsIdentity }
         let identity = identities.first(where: isReadable) ?? identities.first
@@ -170,7 +184,10 @@ extension AccountReader {
         let unlisted = identity.flatMap { definition in
             isReadable(definition) && definition.names.allSatisfy { variables[$0] != nil } ? stream(definition) : nil
         }
-        return (all, all.first(where: \.isIdentity) ?? unlisted)
+        let hasFormerDefaults = everDefault.count > listed.count
+        let withFormerDefaults =
+            hasFormerDefaults ? withPrerequisites(everDefault, identity: identity) { stream($0) } : []
+        return (all, withFormerDefaults, all.first(where: \.isIdentity) ?? unlisted)
     }
 
     /// Adds the parents and the identity that are needed but not listed, and puts each before what needs it.
@@ -181,11 +198,11 @@ extension AccountReader {
         func add(_ stream: Stream) {
             guard !ordered.contains(where: { $0.name == stream.name }) else { return }
             var stream = stream
-            if let definition = stream.definition.parent.flatMap(descriptor.stream(named:)) {
+            for definition in stream.definition.parents.compactMap(descriptor.stream(named:)) {
                 let candidates = listed.filter { $0.definition === definition }
                 let parent = candidates.first { $0.name == definition.name } ?? candidates.first ?? make(definition)
                 add(parent)
-                stream.parent = parent.name
+                stream.parents.append(parent.name)
             }
             if stream.definition.needsIdentity, !ordered.contains(where: \.isIdentity), let identity {
                 ordered.insert(make(identity), at: 0)

@@ -70,6 +70,24 @@ package struct JSONNode: Sendable {
         }
     }
 
+    /// This value and every value inside it, each before its contents. Keys are not among them.
+    package var selfAndDescendants: [JSONNode] {
+        var found: [JSONNode] = []
+        var pending = [self]
+        while let node = pending.popLast() {
+            found.append(node)
+            pending += node.values.reversed()
+        }
+        return found
+    }
+
+    /// Those of an object's members, or an array's elements.
+    var values: [JSONNode] {
+        let children = children
+        guard kind == .object else { return children }
+        return stride(from: 1, to: children.count, by: 2).map { children[$0] }
+    }
+
     private var children: [JSONNode] {
         var result = [JSONNode]()
         var position = index + 1

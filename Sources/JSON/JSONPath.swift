@@ -1,6 +1,6 @@
 import SocialSyncSupport
 
-/// The part of RFC 9535 with names, quoted names, indexes, `*` and equality filters.
+/// The part of RFC 9535 with names, quoted names, indexes, `*`, `..` and equality filters.
 ///
 /// Beyond the RFC, a bare name may hold `@`, `#`, `$` and `-`, as in `$.artist.#text`.
 package struct JSONPath: Sendable, CustomStringConvertible {
@@ -8,13 +8,15 @@ package struct JSONPath: Sendable, CustomStringConvertible {
         case name([UInt8])
         case index(Int)
         case wildcard
+        /// The `..` before another segment, which then applies at every depth.
+        case descent
         /// With no literal, the path only has to exist.
         case filter(JSONPath, literal: JSONNode?, isEqual: Bool)
 
         var isSingular: Bool {
             switch self {
             case .name, .index: true
-            case .wildcard, .filter: false
+            case .wildcard, .descent, .filter: false
             }
         }
     }
@@ -23,7 +25,7 @@ package struct JSONPath: Sendable, CustomStringConvertible {
 
     let segments: [Segment]
     package let description: String
-    /// It has no wildcard or filter, so it matches at most once.
+    /// It has no wildcard, `..` or filter, so it matches at most once.
     package let isSingular: Bool
 
     package init(parsing text: String) throws(Failure) {
@@ -40,10 +42,25 @@ package struct JSONPath: Sendable, CustomStringConvertible {
     package func first(in root: JSONNode) -> JSONNode? { isSingular ? container(in: root) : all(in: root).first }
 
     package func all(in root: JSONNode) -> [JSONNode] {
-        segments.reduce([root]) { nodes, segment in nodes.flatMap { Self.matches(of: segment, in: $0) } }
+        segments.reduce([root]) { nodes, segment in
+            var nodes = nodes
+            if case .descent = segment { nodes = Self.outermost(of: nodes) }
+            return nodes.flatMap { Self.matches(of: segment, in: $0) }
+        }
     }
 
-    /// What the path reaches before its first wildcard or filter.
+    /// An earlier `..` may have found one value inside another. Searching both would find the same values again, as
+    /// many times over as the tree is deep.
+    private static func outermost(of nodes: [JSONNode]) -> [JSONNode] {
+        var kept: [JSONNode] = []
+        for node in nodes.sorted(by: { $0.index < $1.index })
+        where kept.last?.range.contains(node.range.lowerBound) != true {
+            kept.append(node)
+        }
+        return kept
+    }
+
+    /// What the path reaches before its first wildcard, `..` or filter.
     package func container(in root: JSONNode) -> JSONNode? {
         var node = root
         for segment in segments {
@@ -62,13 +79,14 @@ package struct JSONPath: Sendable, CustomStringConvertible {
             let elements = node.elements
             let position = index < 0 ? elements.count + index : index
             return elements.indices.contains(position) ? elements[position] : nil
-        case .wildcard, .filter: return nil
+        case .wildcard, .descent, .filter: return nil
         }
     }
 
     private static func matches(of segment: Segment, in node: JSONNode) -> [JSONNode] {
         if segment.isSingular { return child(segment, of: node).map { [$0] } ?? [] }
-        let children = node.kind == .object ? node.members.map(\.value) : node.elements
+        if case .descent = segment { return node.selfAndDescendants }
+        let children = node.values
         guard case .filter(let path, let literal, let isEqual) = segment else { return children }
         return children.filter { child in
             let found = path.first(in: child)
@@ -101,7 +119,10 @@ private struct PathParser {
     private mutating func path(insideFilter: Bool) throws(Failure) -> JSONPath {
         var segments: [JSONPath.Segment] = []
         while true {
-            if take(".") {
+            if !insideFilter, take("..") {
+                segments.append(.descent)
+                if rest.first != UInt8(ascii: "[") { segments.append(take("*") ? .wildcard : .name(try name())) }
+            } else if take(".") {
                 segments.append(take("*") ? .wildcard : .name(try name()))
             } else if take("[") {
                 skipSpace()

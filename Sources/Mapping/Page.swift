@@ -75,7 +75,7 @@ extension Page {
     /// `scope` starts at the reply.
     package init(_ stream: StreamDefinition, shapes: [Shape], in scope: Scope, date: Instant) throws(UnreadablePage) {
         self.date = date
-        let mapper = RecordMapper(shapes: shapes)
+        let mapper = RecordMapper(shapes: shapes, isContext: stream.type == .context)
         let (nodes, isSingle) = try Self.records(of: stream, in: scope)
         let horizon = date + Self.clockTolerance
         rows = nodes.map { Row(stream, mapper: mapper, horizon: horizon, in: scope.at($0)) }

@@ -9,6 +9,10 @@ struct RecordMapper {
     static let nestingLimit = 4
 
     let shapes: [Shape]
+    /// Every record counts as a sparse copy.
+    var isContext = false
+    /// The record comes from a stored `raw`, without the reply around it.
+    var lacksReply = false
 
     /// Throws why the record cannot be stored. A bad value in any other column only leaves that column empty.
     func record(by shape: Shape, in scope: Scope, depth: Int = 0, keepsRaw: Bool = true) throws(Failure) -> Record {
@@ -16,34 +20,47 @@ struct RecordMapper {
         return try record(id, by: shape, in: scope, depth: depth, keepsRaw: keepsRaw)
     }
 
-    /// For a record whose id is settled. `quoted` takes the place of what the shape says of `quote_of`.
+    /// For a record whose id, and maybe type, is settled. `quoted` takes the place of what the shape says of `quote_of`.
     func record(
-        _ id: String, by shape: Shape, in scope: Scope, depth: Int, keepsRaw: Bool, quoting quoted: Record? = nil
+        _ id: String, type: String? = nil, by shape: Shape, in scope: Scope, depth: Int, keepsRaw: Bool,
+        quoting quoted: Record? = nil
     ) throws(Failure) -> Record {
-        guard let type = shape.kind == .item ? shape.type?.text(in: scope) : "" else {
+        guard let type = shape.kind == .item ? type ?? shape.type?.text(in: scope) : "" else {
             throw Failure("shape '\(shape.name)' found no type")
         }
-        if shape.deletedWhen?.holds(in: scope) == true { return .tombstone(kind: shape.kind, type: type, remoteID: id) }
+        if let condition = shape.deletedWhen, told(in: scope, by: condition.holds) == true {
+            return .tombstone(kind: shape.kind, type: type, remoteID: id)
+        }
         let keepsRaw = keepsRaw && shape.keepsRaw
         let cells = zip(shape.kind.columns, shape.columns).map { column, mapping -> Cell in
             if let quoted, column.key == "quote_of" { return .record(quoted) }
-            let cell: Cell =
+            guard let mapping else { return .unmapped }
+            let mapped = told(in: scope) { scope -> Cell in
                 switch mapping {
-                case nil: .unmapped
                 case .value(let value): Self.cell(value, as: column.content, in: scope) ?? .null
                 case .object(let values): values.json(in: scope).map(Cell.text) ?? .null
                 case .nested(let choices): nested(choices, of: id, in: scope, depth: depth + 1, keepsRaw: keepsRaw)
                 }
+            }
+            let cell = mapped ?? .unmapped
             guard let placeholders = shape.placeholders[column.key], let text = cell.text else { return cell }
             return placeholders.contains(text) ? .unmapped : cell
         }
-        var details = Self.details(by: shape, in: scope)
-        if case .record(let answered) = nested(shape.replyTo, of: id, in: scope, depth: depth + 1, keepsRaw: keepsRaw) {
-            details.answered = answered
-        }
+        var details = details(by: shape, in: scope)
+        let answered = told(in: scope) { nested(shape.replyTo, of: id, in: $0, depth: depth + 1, keepsRaw: keepsRaw) }
+        if case .record(let post) = answered { details.answered = post }
+        let isPartial = depth > 0 || shape.isPartial || isContext
         return Record(
             kind: shape.kind, type: type, remoteID: id, cells: cells, details: details,
-            raw: keepsRaw ? scope.record?.raw : nil, isPartial: depth > 0 || shape.isPartial)
+            raw: keepsRaw ? scope.record?.raw : nil, isPartial: isPartial,
+            editJudge: isPartial ? nil : EditCheck(columns: shape.columns, scope: scope))
+    }
+
+    /// Nil if `read` needs the reply, and that is lacking.
+    func told<Result>(in scope: Scope, by read: (Scope) -> Result) -> Result? {
+        guard lacksReply else { return read(scope) }
+        let (result, readsReply) = scope.watchingReply(read)
+        return readsReply ? nil : result
     }
 
     private func nested(_ choices: [ShapeChoice], of ownerID: String, in scope: Scope, depth: Int, keepsRaw: Bool)
@@ -76,22 +93,28 @@ struct RecordMapper {
         }
     }
 
-    private static func details(by shape: Shape, in scope: Scope) -> Details {
-        var details = Details()
-        details.media = shape.media.map { mapping in
-            (mapping.from.datum(in: scope)?.members ?? []).compactMap { member in
-                let scope = scope.at(member.asNode)
-                return mapping.url.text(in: scope, for: .permalink).map {
-                    Media(type: mapping.type?.text(in: scope), url: $0, alt: mapping.alt?.text(in: scope))
-                }
+    private static func media(by mapping: Shape.MediaMapping, in scope: Scope) -> [Media] {
+        (mapping.from.datum(in: scope)?.members ?? []).compactMap { member in
+            let scope = scope.at(member.asNode)
+            return mapping.url.text(in: scope, for: .permalink).map {
+                Media(type: mapping.type?.text(in: scope), url: $0, alt: mapping.alt?.text(in: scope))
             }
         }
-        details.tags = shape.tags.map { value in
-            var seen: Set<String> = []
-            let members = value.datum(in: scope)?.members ?? []
-            let tags = members.compactMap { $0.text?.trimmingPrefix("#").lowercased().nonEmpty }
-            return tags.filter { seen.insert($0).inserted }
-        }
+    }
+
+    private static func tags(by value: Value, in scope: Scope) -> [String] {
+        var seen: Set<String> = []
+        let members = value.datum(in: scope)?.members ?? []
+        let tags = members.compactMap { $0.text?.trimmingPrefix("#").lowercased().nonEmpty }
+        return tags.filter { seen.insert($0).inserted }
+    }
+
+    private func details(by shape: Shape, in scope: Scope) -> Details {
+        var details = Details()
+        if let mapping = shape.media { details.media = told(in: scope) { Self.media(by: mapping, in: $0) } }
+        if let value = shape.tags { details.tags = told(in: scope) { Self.tags(by: value, in: $0) } }
+        // The counts in a stored `raw` were dated when it came.
+        guard !lacksReply else { return details }
         details.counts = shape.counts.members.compactMap { name, value in
             value.text(in: scope).flatMap(Double.init(decimal:)).map { (name, $0) }
         }

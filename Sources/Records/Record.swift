@@ -16,25 +16,27 @@ package final class Record: Sendable {
     package let isTombstone: Bool
     /// The same for two records that would be stored alike. Rows keep it, so the way it is worked out never changes.
     package let digest: Int
+    /// Without one, every change to a row's text counts as an edit.
+    package let editJudge: (any EditJudge)?
 
     package convenience init(
         kind: Kind, type: String, remoteID: String, cells: [Cell], details: Details, raw: ArraySlice<UInt8>?,
-        isPartial: Bool
+        isPartial: Bool, editJudge: (any EditJudge)? = nil
     ) {
         self.init(
             kind: kind, type: type, remoteID: remoteID, cells: cells, details: details, raw: raw, isPartial: isPartial,
-            isTombstone: false)
+            isTombstone: false, editJudge: editJudge)
     }
 
     package static func tombstone(kind: Kind, type: String, remoteID: String) -> Record {
         Record(
             kind: kind, type: type, remoteID: remoteID, cells: kind.columns.map { _ in .unmapped }, details: Details(),
-            raw: nil, isPartial: true, isTombstone: true)
+            raw: nil, isPartial: true, isTombstone: true, editJudge: nil)
     }
 
     private init(
         kind: Kind, type: String, remoteID: String, cells: [Cell], details: Details, raw: ArraySlice<UInt8>?,
-        isPartial: Bool, isTombstone: Bool
+        isPartial: Bool, isTombstone: Bool, editJudge: (any EditJudge)?
     ) {
         self.kind = kind
         self.type = type
@@ -44,6 +46,7 @@ package final class Record: Sendable {
         self.raw = raw
         self.isPartial = isPartial
         self.isTombstone = isTombstone
+        self.editJudge = editJudge
         var digest = Fingerprint()
         digest.add(kind.rawValue)
         digest.add(type)
@@ -70,6 +73,12 @@ package final class Record: Sendable {
         else { return nil }
         return text
     }
+}
+
+/// Knows how a copy was mapped, and so whether it is the provider or the descriptor that gives a row other text.
+package protocol EditJudge: Sendable {
+    /// `index` is into the kind's columns. `storedRaw` is the JSON that `oldText` was mapped from, if that was kept.
+    func isEdit(ofColumn index: Int, from oldText: String, storedRaw: String?) -> Bool
 }
 
 package enum Cell: Sendable {
@@ -99,7 +108,7 @@ package struct Details: Sendable {
     }
 }
 
-package struct Media: Sendable {
+package struct Media: Equatable, Sendable {
     package let type: String?
     package let url: String
     package let alt: String?

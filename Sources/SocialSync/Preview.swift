@@ -4,6 +4,7 @@ import SocialSyncDescriptors
 import SocialSyncHTTP
 import SocialSyncJSON
 import SocialSyncMapping
+import SocialSyncRecords
 import SocialSyncStore
 import SocialSyncSupport
 
@@ -81,11 +82,11 @@ extension Engine {
         var identity: [String: String] = [:]
 
         func fetch(_ stream: Stream) throws -> Preview {
-            var parentID: String?
+            var parentRecord: Record?
             if let definition = stream.definition.parent.flatMap(account.descriptor.stream(named:)) {
                 let parent = try fetch(account.stream(definition))
-                parentID = parent.rows.lazy.compactMap(\.entry).first?.record.remoteID
-                guard parentID != nil else {
+                parentRecord = parent.rows.lazy.compactMap(\.entry).first?.record
+                guard parentRecord != nil else {
                     throw Failure("its parent '\(definition.name)' gave no entry".followed(by: parent.fault))
                 }
             }
@@ -94,8 +95,10 @@ extension Engine {
                 identity["me.handle"] = person["handle"]
             }
             var variables = stream.variables.merging(identity) { $1 }
-            variables["parent.id"] = parentID
-            let first = try PageRequest(stream, of: account, variables: variables, page: PagePosition())
+            variables["parent.id"] = parentRecord?.remoteID
+            let parentJSON = parentRecord?.raw.flatMap { try? JSONNode(parsing: Array($0)) }
+            let path = stream.definition.path.text(in: Scope(variables: variables).at(parentJSON), for: .request)
+            let first = try PageRequest(stream, of: account, variables: variables, page: PagePosition(), path: path)
             let attempt = fetchOnce(first, auth: auth)
             return try Preview(
                 first, verdict: attempt.verdict, cause: attempt.verdict.cause, reply: attempt.response,

@@ -8,11 +8,11 @@ extension Store {
     /// How long a short write waits for the holder of the lock to migrate the file, or to let go of it.
     private static let migrationPatience = Duration.minutes(2)
 
-    /// For a sync. The store holds the sync lock for as long as it lives. Nil if another sync holds it.
-    package static func lockingForSync(path: String) throws -> Store? {
+    /// For a sync. The store holds the sync lock for as long as it lives. Nil if another holds it beyond `patience`.
+    package static func lockingForSync(path: String, patience: Duration = .zero) throws -> Store? {
         // Connecting writes nothing, and refuses a file that is not ours before a lock file is put beside it.
         let database = try FileFormat.output.connect(to: path)
-        guard let lock = try syncLock(of: path) else { return nil }
+        guard let lock = try syncLock(of: path, patience: patience) else { return nil }
         try database.startCheckpointing(holding: lock)
         try FileFormat.output.prepareForWriting(database)
         return Store(database, version: FileFormat.output.version)

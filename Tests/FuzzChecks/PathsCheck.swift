@@ -7,7 +7,8 @@ extension FuzzCheck {
     static let paths = FuzzCheck(
         name: "paths",
         seeds: [
-            "$.a.b", #"$['it\'s']["\u00e9"][-1].*"#, "$.l[?(@.k == 'x')].v", "$.l[*][?@[0] != 1e+2]", "$.l[?@.k]",
+            "$.a.b", "$..v..[0]", #"$['it\'s']["\u00e9"][-1].*"#, "$.l[?(@.k == 'x')].v", "$.l[*][?@[0] != 1e+2]",
+            "$.l[?@.k]",
             "https://{vars.x}/{{u}}/{ $.a.b }?p={page.l[0].v}#{header.Link}", "/../a?b=c&d#@e",
         ]
     ) { bytes in
@@ -36,9 +37,9 @@ private func checkMatches(of path: JSONPath, in root: JSONNode) throws {
     let matches = path.all(in: root).map(\.range)
     try require(path.first(in: root)?.range == matches.first, "the first match is the first of all matches")
     try require(!path.isSingular || matches.count <= 1, "a singular path matches at most once")
-    try require(
-        zip(matches, matches.dropFirst()).allSatisfy { $0.upperBound <= $1.lowerBound }, "matches are in document order"
-    )
+    try require(Set(matches).count == matches.count, "no value matches twice")
+    let isInOrder = zip(matches, matches.dropFirst()).allSatisfy { $0.upperBound <= $1.lowerBound }
+    try require(isInOrder || path.description.contains(".."), "matches are in document order, unless they may nest")
     try require(
         matches.allSatisfy { path.container(in: root)?.range.contains($0.lowerBound) == true },
         "matches lie in the path's container")

@@ -85,6 +85,7 @@ import Testing
         ("$.a.*", "1 2"), ("$.l[0].v", "5"), ("$.l[-1].v", "8"), ("$.l[4]", ""), ("$.l[-5]", ""), ("$.a[0]", ""),
         ("$.a.b.c", ""), ("$.l[*].v", "5 6 7 8"), ("$.l[?@.k=='x'].v", "5"), ("$.l[?(@.k == 1e+2)].v", "6"),
         ("$.l[?@.k=='100'].v", ""), ("$.l[?@.k==null].v", "7"), ("$.l[?@.k!='x'].v", "6 7 8"), ("$.l[?@.k].v", "5 6 7"),
+        ("$..v", "5 6 7 8"), ("$.a..b", "1"), ("$.a..*", "1 2"), ("$..[?@.k=='x'].v", "5"), ("$..*..v", "5 6 7 8"),
     ])
     func pathsSelectInDocumentOrder(text: String, expected: String) throws {
         let matches = try JSONPath(parsing: text).all(in: JSONNode(parsing: Self.document.bytes))
@@ -92,7 +93,8 @@ import Testing
     }
 
     @Test(arguments: [
-        ("a", 1), ("$.", 3), ("$..a", 3), ("$.é b", 4), ("$[1:2]", 4), ("$['a", 5), ("$[?@.a>1]", 7), ("$[?@.a==]", 9),
+        ("a", 1), ("$.", 3), ("$...a", 4), ("$..", 4), ("$.é b", 4), ("$[1:2]", 4), ("$['a", 5), ("$[?@.a>1]", 7),
+        ("$[?@.a==]", 9),
         ("$[99999999999]", 14),
     ])
     func malformedPathsAreRefusedAtTheirFault(text: String, position: Int) {

@@ -29,7 +29,7 @@ package final class Harness: Sendable {
 
     package func engine(schemes: AuthSchemes = .builtIn) throws -> Engine {
         Engine(
-            config: try Config.load(path: folder.path + "/config.json", auth: schemes),
+            config: try Config.load(path: folder.path + "/config.json", auth: schemes).keepingFormerDefaults(),
             environment: Engine.Environment(
                 transport: transport, clock: clock, randomness: randomness, workers: workers),
             observer: { [told] event in told.update { $0.append(event) } })

@@ -34,6 +34,9 @@ protocol Mechanism: Authenticator {
     /// Throws if nothing can be sent until a person logs in.
     func requireCredentials() throws(AuthError)
 
+    /// Those of `scopes` that the last login did not ask for. None where that is not known.
+    func unaskedScopes(among scopes: [String]) -> [String]
+
     /// Gets new credentials and stores them.
     func logIn(_ dialogue: LoginDialogue) throws(AuthError)
 
@@ -43,6 +46,8 @@ protocol Mechanism: Authenticator {
 
 extension Mechanism {
     func requireCredentials() {}
+
+    func unaskedScopes(among scopes: [String]) -> [String] { [] }
 
     func logIn(_ dialogue: LoginDialogue) {}
 

@@ -1,3 +1,4 @@
+import SocialSyncConfiguration
 import SocialSyncDescriptors
 import SocialSyncHTTP
 import SocialSyncSupport
@@ -15,6 +16,8 @@ struct OAuth2: TokenMechanism {
     let keeper: TokenKeeper
     let appIdentifier: String
     private let grant: OAuth2Scheme.Grant
+    /// What the last login asked for. Nil if the tokens came from no login.
+    private let askedScopes: [String]?
 
     init(scheme: OAuth2Scheme, context: SchemeContext) throws(AuthError) {
         self.scheme = scheme
@@ -34,10 +37,27 @@ struct OAuth2: TokenMechanism {
             owner: owner.map { [grant = self.grant] in [grant.rawValue, $0] })
         let stored = try keeper.vault.values()
         stored["client_secret"].map(context.redactor.learn)
+        if let asked = stored["asked_scopes"] {
+            askedScopes = asked.split(separator: "\n").map(String.init)
+        } else {
+            // Version 1.0 did not note them, and asked for the scheme's alone.
+            askedScopes = stored["login"] == nil ? nil : scheme.scopes
+        }
         appIdentifier = secrets["client_id"] ?? stored["client_id"] ?? secrets["access_token"] ?? ""
     }
 
     var placement: Placement { scheme.placement }
+
+    /// What a login asks for: the scheme's, and those of the account's streams.
+    var scopes: [String] {
+        var seen = Set(scheme.scopes)
+        return scheme.scopes + context.account.streams.flatMap(\.definition.scopes).filter { seen.insert($0).inserted }
+    }
+
+    /// Nil if none is asked for.
+    var scope: String? { scopes.joined(separator: scheme.scopeSeparator).nonEmpty }
+
+    func unaskedScopes(among scopes: [String]) -> [String] { scopes.filter { askedScopes?.contains($0) == false } }
 
     var renewal: Renewal {
         var renewal = Renewal(refresh: { token throws(AuthError) in
@@ -76,7 +96,7 @@ struct OAuth2: TokenMechanism {
         return try tokens(for: form, offering: "the user name and password")
     }
 
-    func scoped(_ form: Form) -> Form { Form(form.pairs + (scheme.scope.map { [("scope", $0)] } ?? [])) }
+    func scoped(_ form: Form) -> Form { Form(form.pairs + (scope.map { [("scope", $0)] } ?? [])) }
 
     func tokens(for form: Form, offering subject: String) throws(AuthError) -> Tokens {
         try tokens(in: requestTokens(form), offering: subject)

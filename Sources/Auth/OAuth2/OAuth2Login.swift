@@ -15,7 +15,7 @@ extension OAuth2 {
             case .clientCredentials: try appTokens()
             case .password: try tokens(username: dialogue.secret("username"), password: dialogue.secret("password"))
             }
-        try keeper.replace(with: tokens)
+        try keeper.replace(with: tokens, alongside: ["asked_scopes": scopes.joined(separator: "\n")])
     }
 
     private func consent(_ dialogue: LoginDialogue, isImplicit: Bool) throws(AuthError) -> Tokens {
@@ -61,11 +61,11 @@ extension OAuth2 {
     /// Makes an app at the provider, unless the config names one or an earlier login made one that fits.
     private func register(redirectURI: String) throws(AuthError) {
         guard let request = scheme.registration, context.secrets["client_id"]?.nonEmpty == nil else { return }
-        let purpose = shortDigest([redirectURI, scheme.scope ?? ""])
+        let purpose = shortDigest([redirectURI, scope ?? ""])
         let stored = try vault.values()
         // After a refusal the app itself may be gone, which the provider would tell only the browser.
         guard stored["registered_for"] != purpose || stored["refusal"] != nil else { return }
-        let reply = try request.send(in: context, with: ["redirect_uri": redirectURI, "scope": scheme.scope ?? ""])
+        let reply = try request.send(in: context, with: ["redirect_uri": redirectURI, "scope": scope ?? ""])
         try reply.requireSuccess(offering: "to register the app")
         try vault.update([
             "client_id": reply.required("client_id"), "client_secret": reply["client_secret"],

@@ -31,8 +31,9 @@ struct OAuth2Scheme: Scheme {
     /// What the server calls itself in the `iss` of a redirect.
     let issuer: Template?
     let registration: RequestTemplate?
-    /// Nil if none is asked for.
-    let scope: String?
+    /// Those that every account asks for.
+    let scopes: [String]
+    let scopeSeparator: String
     let usesPKCE: Bool
     let clientAuth: ClientAuth
     let authorizeParameters: NamedValues
@@ -53,7 +54,8 @@ struct OAuth2Scheme: Scheme {
         issuer = values.address(section["issuer"])
         registration = RequestTemplate(
             section["register"], plain: values, values: values.allowing(["redirect_uri", "scope"]))
-        scope = section["scopes"]?.texts().joined(separator: section["scope_separator"]?.text() ?? " ").nonEmpty
+        scopes = section["scopes"]?.texts() ?? []
+        scopeSeparator = section["scope_separator"]?.text() ?? " "
         usesPKCE = section["pkce"]?.bool() ?? false
         clientAuth = section["client_auth"]?.choice() ?? .basic
         authorizeParameters = values.namedValues(section["authorize_params"])

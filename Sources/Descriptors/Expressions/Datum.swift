@@ -67,7 +67,7 @@ package enum Datum: Sendable {
         }
     }
 
-    var json: JSONValue {
+    package var json: JSONValue {
         switch self {
         case .node(let node): JSONValue(node)
         case .list(let members): .array(members.map(\.json))

@@ -6,9 +6,13 @@ import Synchronization
 package struct Scope: Sendable {
     /// What `$` stands for.
     package var record: JSONNode?
-    /// The reply's whole body.
-    package let page: JSONNode?
+    private let body: JSONNode?
     private let surroundings: Surroundings
+    private var watch: Watch?
+
+    private final class Watch: Sendable {
+        let sawRead = Atomic(false)
+    }
 
     /// Shared, since a scope is copied for every record.
     private final class Surroundings: Sendable {
@@ -25,26 +29,53 @@ package struct Scope: Sendable {
     /// `variables` are such as `vars.server`, `me.id` and `secrets.token`. `$` starts at `page`.
     package init(variables: [String: String], response: Response? = nil, page: JSONNode? = nil) {
         surroundings = Surroundings(variables: variables, response: response)
-        self.page = page
+        body = page
         record = page
     }
 
-    var response: Response? { surroundings.response }
+    /// The reply's whole body.
+    package var page: JSONNode? {
+        noteReadOfReply()
+        return body
+    }
+
+    var response: Response? {
+        noteReadOfReply()
+        return surroundings.response
+    }
 
     /// The target of `rel="next"` in the reply's `Link` header.
     package var nextLink: String? {
         Link.all(in: response?.headers["Link"] ?? "").first { $0.relations.contains("next") }?.target
     }
 
-    subscript(name: String) -> String? { surroundings.variables[name]?.nonEmpty }
+    subscript(name: String) -> String? {
+        let value = surroundings.variables[name]
+        // A var may be unset on purpose. Any other name that is missing, such as `parent.id`, was the request's.
+        if value == nil, !name.hasPrefix("vars.") { noteReadOfReply() }
+        return value?.nonEmpty
+    }
 
     /// Built once for a reply, since each of its records may look something up in it.
     func table(for lookup: Lookup) -> [String: Datum] {
+        noteReadOfReply()
         if let known = surroundings.tables.withLock({ $0[ObjectIdentifier(lookup)] }) { return known }
         let table = lookup.table(in: self)
         surroundings.tables.withLock { $0[ObjectIdentifier(lookup)] = table }
         return table
     }
+
+    /// Also tells whether `read` looked beyond the record, at what a stored `raw` does not have: the rest of the reply,
+    /// its headers or its request. What it reads under a watch of its own does not count.
+    package func watchingReply<Result>(_ read: (Scope) -> Result) -> (result: Result, readsReply: Bool) {
+        let watch = Watch()
+        var scope = self
+        scope.watch = watch
+        let result = read(scope)
+        return (result, watch.sawRead.load(ordering: .relaxed))
+    }
+
+    private func noteReadOfReply() { watch?.sawRead.store(true, ordering: .relaxed) }
 
     package func at(_ record: JSONNode?) -> Scope {
         var scope = self

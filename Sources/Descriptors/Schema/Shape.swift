@@ -44,6 +44,10 @@ package struct ShapeChoice: Sendable {
     package let when: Condition?
     /// `from` is a list of posts, oldest first, of which each quotes the one before.
     package var isChain = false
+
+    package var mapsWholeRecord: Bool {
+        if case .path(let path) = from { path.description == "$" } else { false }
+    }
 }
 
 /// Reads a descriptor's `shapes`.

@@ -2,7 +2,7 @@ import SocialSyncSupport
 
 /// One thing that a provider lists, and how to ask for it.
 package final class StreamDefinition: Sendable {
-    package enum StreamType: String, CaseIterable, Sendable { case identity, timeline, collection }
+    package enum StreamType: String, CaseIterable, Sendable { case identity, timeline, collection, context }
 
     package struct EntryMapping: Sendable {
         package let key: Value?
@@ -15,8 +15,18 @@ package final class StreamDefinition: Sendable {
     package let summary: String?
     package let type: StreamType
     package let role: String
-    package let parent: String?
+    /// Only a context stream has several.
+    package let parents: [String]
+    /// With the descriptor's first auth scheme.
     package let isDefault: Bool
+    /// Set where it depends on the auth scheme whether it is a default.
+    private let defaultSchemes: [String]?
+    /// It has become opt-in, and stays on for accounts that ran it by default.
+    package let wasDefault: Bool
+    /// The OAuth 2 scopes that it needs beyond the scheme's.
+    package let scopes: [String]
+    /// For a context stream: read from a post's stored `raw`, in place of its `reply_count`.
+    package let threadVersion: Value?
     /// The auth schemes that can read it; nil for all.
     package let auth: [String]?
     /// Nil for `once`.
@@ -50,6 +60,14 @@ package final class StreamDefinition: Sendable {
     /// Those, and the names that it maps replies with.
     package let names: Set<String>
 
+    package var parent: String? { parents.first }
+
+    /// Whether an account that lists no streams runs it. `scheme` is nil for one that uses none of the descriptor's.
+    package func isDefault(with scheme: AuthDefinition?) -> Bool {
+        guard let defaultSchemes else { return isDefault }
+        return defaultSchemes.contains { $0 == scheme?.name }
+    }
+
     package var needsIdentity: Bool { names.contains("me.id") || names.contains("me.handle") }
 
     /// The names of the counts that an identity stream reads from the profile. `all` are the descriptor's shapes.
@@ -63,8 +81,17 @@ package final class StreamDefinition: Sendable {
         self.type = type
         summary = section.field["description"]?.text()
         role = section["role"]?.identifier() ?? name
-        parent = section["parent"]?.name(from: siblings, noun: "stream")
-        isDefault = section["default"]?.bool() ?? true
+        parents = (section["parent"]?.list() ?? []).compactMap { $0.name(from: siblings, noun: "stream") }
+        if let field = section["default"], field.namesAuthSchemes(among: reader.auth) {
+            let schemes = field.list().compactMap { $0.name(from: reader.auth, noun: "auth scheme") }
+            defaultSchemes = schemes
+            isDefault = schemes.contains { $0 == reader.auth.first }
+        } else {
+            defaultSchemes = nil
+            isDefault = section["default"]?.bool() ?? true
+        }
+        wasDefault = section["was_default"]?.bool() ?? false
+        scopes = section["scopes"]?.texts() ?? []
         auth = section["auth"].map { $0.list().compactMap { $0.name(from: reader.auth, noun: "auth scheme") } }
         every = section["every"].map { $0.interval() } ?? .days(1)
         fullEvery = section["full_every"]?.duration()
@@ -72,7 +99,9 @@ package final class StreamDefinition: Sendable {
         hasRemovals = section["removals"]?.bool() ?? false
 
         let request = reader.values.allowing()
-        path = request.value(section.required("path")) ?? .first([])
+        // A context stream's path may read the stored post that it is asked for.
+        let address = reader.values.allowing(reply: type == .context)
+        path = address.value(section.required("path")) ?? .first([])
         query = request.namedValues(section["query"])
         headers = request.headers(section["headers"])
         form = section["form"].map(request.namedValues)
@@ -82,6 +111,7 @@ package final class StreamDefinition: Sendable {
         errors = ErrorRule.all(in: section["errors"], values: reply)
         paging = Paging(section["paging"]?.section(.paging), values: reply)
         since = section["since"]?.section(.since).flatMap { Since($0, values: reply) }
+        threadVersion = reply.value(section["version"])
         records = reply.value(section["records"]) ?? .wholeRecord
         allowsSingle = section["single"]?.bool() ?? (type == .identity)
         emptyWhen = reply.condition(section["empty_when"])
@@ -91,7 +121,7 @@ package final class StreamDefinition: Sendable {
             key: reply.value(entry?["key"]), addedAt: reply.value(entry?["added_at"]),
             attributes: reply.namedValues(entry?["attributes"]), version: reply.value(entry?["version"]))
 
-        requestNames = request.usedNames
+        requestNames = request.usedNames.union(address.usedNames)
         names = requestNames.union(reply.usedNames).union(reader.shapes.names(usedBy: shapes.map(\.shape)))
     }
 }
@@ -99,7 +129,7 @@ package final class StreamDefinition: Sendable {
 /// Reads a descriptor's `streams`.
 struct StreamReader {
     /// They say what a stream is to the user, where the other keys say how to read it.
-    private static let ownKeys = ["role", "default", "expected"]
+    private static let ownKeys = ["role", "default", "was_default", "expected"]
 
     let values: ValueReader
     let shapes: ShapeReader
@@ -147,7 +177,15 @@ struct StreamReader {
         case .collection:
             section.forbid(["since"], because: "a collection is a whole list; use a timeline")
             section.forbid(["removals"], because: "a collection always has them")
+        case .context: checkContext(stream, section, among: streams)
         case .timeline: break
+        }
+        if stream.type != .context {
+            section.forbid(["version"], because: "only a context stream has one; a parent's goes in its 'entry'")
+            if stream.parents.count > 1 { section["parent"]?.report("only a context stream may have several parents.") }
+        }
+        if streams.contains(where: { $0.type == .context && stream.parents.contains($0.name) }) {
+            section["parent"]?.report("a context stream has no entries, and so cannot be a parent.")
         }
         if stream.parent != nil {
             section.forbid(
@@ -174,7 +212,27 @@ struct StreamReader {
     }
 }
 
+extension StreamReader {
+    private func checkContext(_ stream: StreamDefinition, _ section: Section, among streams: [StreamDefinition]) {
+        section.forbid(
+            ["paging", "since", "entry", "full_every", "removals"], because: "a thread is one reply, with no entries")
+        if stream.parents.isEmpty {
+            section.field.report("a context stream needs a 'parent': the stream whose posts it is asked for.")
+        }
+        for parent in streams where stream.parents.contains(parent.name) {
+            if !parent.shapes.contains(where: { shapes.kind(of: $0.shape) == .post }) {
+                section["parent"]?.report("'\(parent.name)' lists no posts, and only a post has a thread.")
+            }
+        }
+    }
+}
+
 extension Field {
+    /// As opposed to `true` or `false`, which may stand in quotes too.
+    fileprivate func namesAuthSchemes(among schemes: [String]) -> Bool {
+        node.kind == .array || node.string.flatMap { schemes.spelling(of: $0) } != nil
+    }
+
     /// A duration, or nil for `once`.
     package func interval() -> Duration? { node.text?.lowercased() == "once" ? nil : duration() }
 }

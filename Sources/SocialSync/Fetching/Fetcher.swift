@@ -49,6 +49,7 @@ struct Fetcher: Sendable {
     private func exchange(_ page: PageRequest, timeout: Duration, mayRenew: Bool, noting attempt: inout Attempt)
         throws -> Verdict
     {
+        if let objection = page.objection(toScopesOf: auth) { return .fail(objection, .misconfiguration) }
         var request = page.request
         var timeLeft = timeout
         for _ in 0...Self.redirectLimit {
@@ -77,16 +78,19 @@ struct Fetcher: Sendable {
             }
             response = auth.scrub(try response.inUTF8())
             if keepsBody { attempt.response = response }
-            let verdict = try page.verdict(on: response, now: clock.now, redact: auth.redact) { cause in
-                mayRenew ? try renew(after: response, to: signed, cause: cause) : .fail(cause)
+            var verdict = try page.verdict(on: response, now: clock.now, redact: auth.redact) { cause in
+                mayRenew ? try renew(after: response, to: signed, for: page, cause: cause) : .fail(cause)
             }
+            if page.stream.isOptional { verdict = page.sparingLogin(verdict, status: response.status) }
             return page.stream.definition.paging.followsLinks ? verdict.resolvingLink(by: follow) : verdict
         }
         return .fail("the provider redirected more than \(Self.redirectLimit) times")
     }
 
-    private func renew(after refusal: Response, to request: Request, cause: String) throws -> Verdict {
-        switch try auth.recover(from: refusal, to: request) {
+    private func renew(after refusal: Response, to request: Request, for page: PageRequest, cause: String) throws
+        -> Verdict
+    {
+        switch try auth.recover(from: refusal, to: request, isOptional: page.stream.isOptional) {
         case .retry: .resend
         case .needsLogin(let reason): .needsLogin(cause.followed(by: auth.redact(reason).capitalizingFirst))
         case .fail(let reason): .fail(cause.followed(by: auth.redact(reason).capitalizingFirst))

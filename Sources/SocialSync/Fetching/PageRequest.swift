@@ -11,8 +11,10 @@ struct PageRequest: Sendable {
     let variables: [String: String]
     let request: Request
 
-    /// `variables` has the stream's vars, and `me` and `parent` where it needs them.
-    init(_ stream: Stream, of account: Account, variables: [String: String], page: PagePosition) throws(Failure) {
+    /// `variables` has the stream's vars, and `me` and `parent` where it needs them. `path` replaces the stream's.
+    init(_ stream: Stream, of account: Account, variables: [String: String], page: PagePosition, path: String? = nil)
+        throws(Failure)
+    {
         self.account = account
         self.stream = stream
         self.variables = variables
@@ -23,7 +25,7 @@ struct PageRequest: Sendable {
         if paging.followsLinks, let link = page.position.flatMap({ WebAddress(account.baseURL.origin + $0) }) {
             url = link
         } else {
-            url = try Self.address(of: definition, at: account.baseURL, in: scope)
+            url = try Self.address(of: definition, path: path, at: account.baseURL, in: scope)
             let own = definition.query.pairs(in: scope)
             let common = account.descriptor.query.pairs(in: scope).filter { pair in
                 !own.contains { $0.name == pair.name }
@@ -55,12 +57,15 @@ struct PageRequest: Sendable {
             ?? Request(url: url, headers: headers)
     }
 
-    private static func address(of stream: StreamDefinition, at base: WebAddress, in scope: Scope) throws(Failure)
+    private static func address(of stream: StreamDefinition, path: String?, at base: WebAddress, in scope: Scope)
+        throws(Failure)
         -> WebAddress
     {
         let isEmpty = if case .template(let template) = stream.path { template.parts.isEmpty } else { false }
-        guard let path = isEmpty ? "" : stream.path.text(in: scope, for: .request) else {
-            let names = stream.requestNames.sorted().map { "{\($0)}" }.joined(separator: " or ")
+        guard let path = isEmpty ? "" : path ?? stream.path.text(in: scope, for: .request) else {
+            var parts = stream.requestNames.sorted().map { "{\($0)}" }
+            if stream.type == .context { parts.append("what it reads from the stored post") }
+            let names = parts.joined(separator: " or ")
             throw Failure("its path cannot be built, because \(names) is empty or cannot stand in a path")
         }
         let isSegment = !path.isEmpty && !path.hasPrefix("?")

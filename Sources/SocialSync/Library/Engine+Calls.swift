@@ -12,8 +12,8 @@ import SocialSyncSupport
 extension Engine {
     /// Reads and checks the config and the descriptors that it uses. It throws an ``EngineError``.
     public convenience init(configPath: String, schemes: AuthSchemes = .builtIn) throws {
-        self.init(
-            config: try EngineError.catching(as: .invalidConfig) { try Config.load(path: configPath, auth: schemes) })
+        let config = try EngineError.catching(as: .invalidConfig) { try Config.load(path: configPath, auth: schemes) }
+        self.init(config: config.keepingFormerDefaults())
     }
 
     /// The same, for a file URL.

@@ -42,7 +42,7 @@ package struct Plan {
                 } else if isChosen, isForced {
                     item.reason = .forced
                 } else if row?.state == .ok,
-                    items[first...].contains(where: { $0.stream.name == stream.parent && $0.reason != nil })
+                    items[first...].contains(where: { stream.parents.contains($0.stream.name) && $0.reason != nil })
                 {
                     item.reason = .followsParent
                 }

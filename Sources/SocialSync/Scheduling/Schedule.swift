@@ -78,6 +78,7 @@ extension StreamRow {
     mutating func end(_ ending: Ending, stream: Stream, start: Instant, now: Instant, jitter: Double = 0) {
         notBefore = nil
         lastError = nil
+        wasListed = stream.isListed
         switch ending {
         case .done:
             state = .ok

@@ -36,7 +36,7 @@ package struct Selection {
 
     func includesChild(of parent: Stream, in account: Account) -> Bool {
         account.streams.contains {
-            $0.parent == parent.name && (includes($0, of: account) || includesChild(of: $0, in: account))
+            $0.parents.contains(parent.name) && (includes($0, of: account) || includesChild(of: $0, in: account))
         }
     }
 }

@@ -23,11 +23,12 @@ public struct StreamStatus: Sendable {
     /// The stream's name in the config.
     public let stream: String
     package let network: String
+    package let role: String
     /// Where its last turn left it.
     public let state: StreamState
     /// Nil for `once`.
     package let every: Duration?
-    /// How many entries it has that are not removed. Nil for an identity stream, which lists nothing.
+    /// How many entries it has that are not removed. Nil for an identity or context stream, which lists nothing.
     public let entries: Int?
     /// How many the provider last said there are. Nil if it does not say.
     public let expected: Int?
@@ -68,8 +69,9 @@ public struct StreamStatus: Sendable {
         self.stream = stream.name
         self.heldUntil = heldUntil
         network = account.network
+        role = stream.definition.role
         every = stream.every
-        entries = stream.definition.type == .identity ? nil : tally.entries
+        entries = [.identity, .context].contains(stream.definition.type) ? nil : tally.entries
         expected = tally.expected
         let others = tally.warnings.count - Self.mostWarnings
         warnings =

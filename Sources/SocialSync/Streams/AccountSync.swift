@@ -131,8 +131,10 @@ final class AccountSync {
 
     /// Any ancestor may yet remove the list that the stream would walk, even if those between take no part in the run.
     private func waitsForAncestor(_ child: Stream) -> Bool {
-        guard let parent = settings.streams.first(where: { $0.name == child.parent }) else { return false }
-        if let sync = stream(named: parent.name), sync.ending == nil { return true }
-        return waitsForAncestor(parent)
+        settings.streams.contains { parent in
+            guard child.parents.contains(parent.name) else { return false }
+            if let sync = stream(named: parent.name), sync.ending == nil { return true }
+            return waitsForAncestor(parent)
+        }
     }
 }

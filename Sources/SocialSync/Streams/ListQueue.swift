@@ -7,6 +7,8 @@ import SocialSyncSupport
 struct ListSync {
     let key: ListKey
     var walk: Walk
+    /// Set where it was worked out from more than the stream's variables.
+    var path: String?
 }
 
 /// The lists of one stream that wait for their turn in this run, and how the earlier ones fared.
@@ -25,20 +27,21 @@ struct ListQueue {
             stream: stream, fingerprint: sync.fingerprint, start: run.start, isForcedFull: run.options.full,
             isMetered: sync.account.settings.descriptor.setup.isMetered, figure: figure)
         var due: [ListSync] = []
-        for stored in try store.lists(account: sync.account.name, stream: stream.name, parentStream: stream.parent) {
+        try CandidateList.forEach(of: sync, in: store) { candidate in
+            let stored = candidate.stored
             guard let state = try Self.state(of: stored, in: store, mayStartAfresh: run.options.full) else {
                 let advice = "Run '\(Product.name) sync \(sync.name) --full' to walk the list again"
                 noteFailure(
                     of: stored.key, cause: "its stored place in the list cannot be read. \(advice)", .misconfiguration)
-                continue
+                return
             }
-            let walk = Walk(setting, state: state, parentVersion: stored.parentVersion)
+            let walk = Walk(setting, state: state, parentVersion: candidate.version)
             func isIntervalOver(since polledAt: Instant) -> Bool {
                 if run.options.force { return true }
                 return sync.reason != .followsParent && stream.every?.hasPassed(since: polledAt, at: run.start) == true
             }
             if stream.parent == nil || run.options.full || walk.isDue(isIntervalOver: isIntervalOver) {
-                due.append(ListSync(key: stored.key, walk: walk))
+                due.append(ListSync(key: stored.key, walk: walk, path: candidate.path()))
             } else {
                 hasHealthyList = true
             }

@@ -31,7 +31,11 @@ struct PageCommit {
         let entries = try EntryWriter(
             store: store, list: list.key, role: stream.definition.role, network: network,
             generation: progress?.generation ?? list.walk.state.generation, now: now)
-        receipt.added = try entries.save(rows.compactMap(\.entry), notesSightings: list.walk.notesSightings)
+        if stream.definition.type == .context {
+            try entries.save(context: rows.compactMap(\.entry?.record))
+        } else {
+            receipt.added = try entries.save(rows.compactMap(\.entry), notesSightings: list.walk.notesSightings)
+        }
         for row in rows {
             guard let reject = row.reject else { continue }
             try entries.save(reject, key: row.key)

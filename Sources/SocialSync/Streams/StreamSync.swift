@@ -84,7 +84,8 @@ final class StreamSync {
     func request(for work: Work) throws(Failure) -> PageRequest {
         let variables = account.variables(for: stream, parent: work.list.key.parent?.remoteID)
         return try PageRequest(
-            stream, of: account.settings, variables: variables, page: work.list.walk.nextPage ?? PagePosition())
+            stream, of: account.settings, variables: variables, page: work.list.walk.nextPage ?? PagePosition(),
+            path: work.list.path)
     }
 
     /// Its next request cannot go before `time`. It ends its turn unless the run can sleep that long.

@@ -7,7 +7,7 @@ extension Program {
         .login, .logout,
 
         // Running
-        .sync, .service, .status, .schedule, .completions,
+        .sync, .service, .status, .remap, .schedule, .completions,
 
         // Reading
         .query, .search, .export, .report,

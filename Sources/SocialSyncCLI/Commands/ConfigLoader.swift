@@ -16,7 +16,9 @@ struct ConfigLoader: Sendable {
     }
 
     /// With every account checked against its descriptor.
-    func load() throws -> Config { narrowed(try Config.read(file.source(), auth: AuthSchemes.builtIn)) }
+    func load() throws -> Config {
+        narrowed(try Config.read(file.source(), auth: AuthSchemes.builtIn)).keepingFormerDefaults()
+    }
 
     /// Only where the database and descriptors are, so that a broken account does not stand in the way of reading.
     func loadLocations() throws -> Config { narrowed(try Config.read(file.source(), auth: nil)) }

@@ -1,7 +1,9 @@
 import SocialSyncRecords
 import SocialSyncSupport
 
-/// What the database holds, in sums and samples. Its size does not grow with the number of records.
+/// What the database holds, in sums and samples, leaving out private messages.
+///
+/// Its size does not grow with the number of records.
 package struct Overview {
     package struct Activity {
         package let network: String
@@ -52,6 +54,17 @@ package struct Overview {
     /// The most charts or cards of one sort.
     private static let mostCards = 12
     private static let monthsShown = 12...240
+    /// Selects the ids of the posts that are private messages, by either sign.
+    private static let messages = """
+        SELECT id FROM posts WHERE visibility = 'direct'
+        UNION SELECT post_id FROM entries WHERE role = 'messages' AND post_id IS NOT NULL
+        """
+    /// Holds for an entry `e` of neither a message nor a list of them, such as a conversation.
+    private static let isNoMessage = """
+        e.role != 'messages' AND (e.account, e.stream) NOT IN (
+          SELECT account, parent_stream FROM walks w WHERE parent_stream IS NOT NULL
+            AND (SELECT role FROM entries WHERE walk_id = w.id AND removed_at IS NULL LIMIT 1) = 'messages')
+        """
 
     package let totals: [Kind: Int]
     package let accountCount: Int
@@ -71,6 +84,7 @@ package struct Overview {
         defer { try? database.run("COMMIT") }
         var totals: [Kind: Int] = [:]
         for kind in Kind.allCases { totals[kind] = try database.int("SELECT count(*) FROM \(kind.table)") }
+        totals[.post, default: 0] -= try database.int("SELECT count(*) FROM (\(Self.messages))") ?? 0
         self.totals = totals
         accountCount = try store.storedAccounts().count
         activity = try Self.activity(in: database, now: now)
@@ -103,6 +117,7 @@ package struct Overview {
             SELECT a.network AS network, substr(e.at, 1, 7) AS month, count(*) AS count
             FROM entries e JOIN accounts a ON a.name = e.account
             WHERE e.at >= ? AND e.at < ? || '~'
+              AND (e.post_id IS NULL OR e.post_id NOT IN (\(messages))) AND \(isNoMessage)
               AND (e.role IN ('posts', 'events', 'likes', 'bookmarks')
                 OR e.item_id IS NOT NULL AND e.added_at IS NOT NULL)
             GROUP BY 1, 2
@@ -155,6 +170,7 @@ package struct Overview {
                 """
                 SELECT account, at, author AS title, coalesce(nullif(t.text, ''), t.title) AS detail, url
                 FROM timeline t WHERE \(condition) AND repost_of_id IS NULL AND detail IS NOT NULL
+                  AND post_id NOT IN (\(messages))
                 ORDER BY at DESC LIMIT 6
                 """, read: Sample.init)
         }
@@ -163,7 +179,7 @@ package struct Overview {
     }
 
     private static func shelves(in database: Database) throws -> [Shelf] {
-        let held = "collection WHERE removed_at IS NULL AND type != 'value'"
+        let held = "collection e WHERE removed_at IS NULL AND type != 'value' AND \(isNoMessage)"
         let sizes = """
             SELECT account, stream, count(*) AS count FROM \(held)
             GROUP BY account, stream ORDER BY count DESC, account, stream LIMIT \(mostCards)

@@ -27,6 +27,8 @@ package struct StreamRow: Equatable, Sendable {
     package var servedOrder = 0
     /// Digests of the settings that its requests were made with.
     package var fingerprint = ""
+    /// The account had a list of streams when this last ran, so it did not run by default.
+    package var wasListed = false
 
     package init() {}
 
@@ -52,8 +54,9 @@ extension Store {
     package func streamRows() throws -> [String: [String: StreamRow]] {
         var rows: [String: [String: StreamRow]] = [:]
         try database.statement("SELECT * FROM streams").forEachRow { row in
-            rows[row["account"].text ?? "", default: [:]][row["stream"].text ?? ""] = StreamRow(
-                row, hasChecks: hasChecks)
+            var stream = StreamRow(row, hasChecks: hasChecks)
+            stream.wasListed = version >= 6 && row["was_listed"].int == 1
+            rows[row["account"].text ?? "", default: [:]][row["stream"].text ?? ""] = stream
         }
         return rows
     }
@@ -72,6 +75,7 @@ extension Store {
                 "reported_at": SQLValue(row.reportedAt),
                 "turn": .integer(row.servedOrder),
                 "asked": .text(row.fingerprint),
+                "was_listed": .integer(row.wasListed ? 1 : 0),
                 "wait_began": SQLValue(row.waitBegan?.milliseconds),
                 "stalled_since": SQLValue(row.stalledSince?.milliseconds),
             ])

@@ -57,6 +57,22 @@ struct DetailTables {
         return try database.rows(sql, [.integer(id)]) { $0["alts"].text ?? "" }.first
     }
 
+    /// Those of the media and tags that would win, and are not stored just so.
+    func listsThatDiffer(_ details: Details, from id: Int, authority: RecordMerge.Authority) throws -> Details {
+        func differing<Member: Equatable>(_ list: [Member]?, select: String, read: (Row) -> Member) throws -> [Member]?
+        {
+            guard let list else { return nil }
+            let stored = try database.rows("\(select) WHERE \(owner) = ? ORDER BY rowid", [.integer(id)], read: read)
+            return list != stored && authority.wins(isEmpty: list.isEmpty, overEmpty: stored.isEmpty) ? list : nil
+        }
+        var lists = Details()
+        lists.media = try differing(details.media, select: "SELECT type, url, alt FROM media") { row in
+            Media(type: row["type"].text, url: row["url"].text ?? "", alt: row["alt"].text)
+        }
+        lists.tags = try differing(details.tags, select: "SELECT tag FROM tags") { $0["tag"].text ?? "" }
+        return lists
+    }
+
     /// Deletes the stored list if the new one wins, and tells whether it does.
     private func makeRoom(in table: String, of id: Int, isEmpty: Bool, authority: RecordMerge.Authority) throws -> Bool
     {

@@ -85,6 +85,11 @@ package struct EntryWriter {
         return added
     }
 
+    /// Stores the records alone. They were fetched for the sake of another, and are in no list.
+    package func save(context records: [Record]) throws {
+        for record in records { _ = try store.save(record, network: network, now: now) }
+    }
+
     /// Keeps a record that would not map. If it has a `key`, the provider still lists that entry.
     package func save(_ reject: Reject, key: String?) throws {
         try database.run(

@@ -13,6 +13,11 @@ package struct RecordRow: Equatable, Sendable {
 
     /// A row that knows nothing yet.
     package init(_ kind: Kind) { columns = Array(repeating: .null, count: kind.columns.count) }
+
+    /// `key` is as in a shape.
+    package func value(of key: String, in kind: Kind) -> SQLValue {
+        kind.columns.firstIndex { $0.key == key }.map { columns[$0] } ?? .null
+    }
 }
 
 /// What becomes of a row when another copy of its record arrives. These are all the rules for which copy wins, and
@@ -63,14 +68,7 @@ package struct RecordMerge: Sendable {
             row.deletedAt = row.deletedAt ?? now
             return
         }
-        for (index, column) in copy.kind.columns.enumerated() {
-            guard let value = values[index] else { continue }
-            // A provider stops naming an author or a quoted post once that is deleted or hidden, but we still have it.
-            if value.isNull, column.isLink { continue }
-            if authority.wins(isEmpty: value.isNull, overEmpty: row.columns[index].isNull) {
-                row.columns[index] = value
-            }
-        }
+        take(values, of: copy.kind)
         // A copy that only fills leaves the full one's digest, so that seeing that again undoes nothing.
         if authority.isCurrent {
             row.raw = copy.raw.map(SQLValue.utf8) ?? row.raw
@@ -79,6 +77,36 @@ package struct RecordMerge: Sendable {
         }
         if row.deletedAt != nil, copy.showsThatItExists { row.deletedAt = nil }
         if let stored { revisions = revisions(of: stored, by: copy) }
+    }
+
+    /// For a copy that was mapped from stored `raw`, which the row got at `time`. It is no newer than the row, so it
+    /// brings no revision, and does not undo a tombstone.
+    init(remapped copy: Record, values: [SQLValue?], over stored: RecordRow, by authority: Authority, asOf time: String)
+    {
+        self.authority = copy.isTombstone ? .marksDeleted : authority
+        row = stored
+        take(values, of: copy.kind)
+        if copy.isTombstone { row.deletedAt = row.deletedAt ?? time }
+        row.digest = Self.digest(ofRemapped: copy)
+    }
+
+    /// Whether the row was made from this very copy, by a sync or by mapping it again.
+    static func isMappedAlready(_ row: RecordRow, as copy: Record) -> Bool {
+        row.digest == copy.digest || row.digest == digest(ofRemapped: copy)
+    }
+
+    /// No copy from the provider has this digest, so the next one is taken in whole, with what `raw` could not tell.
+    private static func digest(ofRemapped copy: Record) -> Int { Fingerprint(["remapped", String(copy.digest)]).value }
+
+    private mutating func take(_ values: [SQLValue?], of kind: Kind) {
+        for (index, column) in kind.columns.enumerated() {
+            guard let value = values[index] else { continue }
+            // A provider stops naming an author or a quoted post once that is deleted or hidden, but we still have it.
+            if value.isNull, column.isLink { continue }
+            if authority.wins(isEmpty: value.isNull, overEmpty: row.columns[index].isNull) {
+                row.columns[index] = value
+            }
+        }
     }
 
     /// Whether a row with this digest has had all that the copy can give.
@@ -98,12 +126,16 @@ package struct RecordMerge: Sendable {
         guard stored.isFull else { return [] }
         // Where the provider's JSON is the same, it is the descriptor that has changed.
         if let raw = copy.raw, stored.raw == .utf8(raw) { return [] }
+        // Beside a shape that keeps none, the stored JSON is some other copy's.
+        let storedRaw = copy.raw == nil ? nil : stored.raw.text
         var revisions: [Revision] = []
         for (index, column) in copy.kind.columns.enumerated() where column.content == .prose {
             let old = stored.columns[index]
             let new = row.columns[index]
             guard !old.isNull, old != new, !Self.isDamaged(old, copyOf: new) else { continue }
-            revisions.append(Revision(field: column.name, oldValue: old))
+            if copy.editJudge?.isEdit(ofColumn: index, from: old.text ?? "", storedRaw: storedRaw) != false {
+                revisions.append(Revision(field: column.name, oldValue: old))
+            }
         }
         return revisions
     }
@@ -123,6 +155,18 @@ package struct RecordMerge: Sendable {
             matched = found + part.count
         }
         return new[matched...].reversed().starts(with: last.reversed())
+    }
+}
+
+extension Cell {
+    /// Nil where the copy has no say, and for a nested record, whose value is the id of its row.
+    package var plainValue: SQLValue? {
+        switch self {
+        case .unmapped, .record: nil
+        case .null: SQLValue.null
+        case .text(let text): .text(text)
+        case .integer(let number): .integer(number)
+        }
     }
 }
 

@@ -63,13 +63,8 @@ final class RecordWriter {
 
     /// Saves a nested record, to get its id. Nil where the copy has no say.
     private func value(of cell: Cell, network: String, now: String) throws -> SQLValue? {
-        switch cell {
-        case .unmapped: nil
-        case .null: .null
-        case .text(let text): .text(text)
-        case .integer(let number): .integer(number)
-        case .record(let nested): .integer(try save(nested, network: network, now: now))
-        }
+        guard case .record(let nested) = cell else { return cell.plainValue }
+        return .integer(try save(nested, network: network, now: now))
     }
 
     private func table(for kind: Kind) throws -> RecordTable {

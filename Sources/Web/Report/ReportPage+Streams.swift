@@ -44,9 +44,11 @@ extension ReportPage {
         var tone = stream.state == .ok ? "good" : "busy"
         if stream.isUnhealthy { tone = "bad" }
         let synced = stream.lastSuccess.map { "\(max(now - $0, .zero).rounded.brief) ago" } ?? "never"
+        // A stream of private messages shows its health like any other, but not how many there are.
+        let entries = stream.role == "messages" ? nil : stream.entries
         return """
             <tr><td>\(stream.stream)</td><td><span class="state \(tone)">\(state)</span></td>\
-            <td>\(stream.entries?.grouped ?? "")</td><td>\(synced)</td></tr>
+            <td>\(entries?.grouped ?? "")</td><td>\(synced)</td></tr>
 
             """
     }

@@ -25,7 +25,7 @@ struct AccountDraft {
             let isUsed =
                 users.isEmpty || descriptor.commonNames.contains("vars.\(variable.name)")
                 || users.contains { user in
-                    streams.contains { $0 === user } && (user.isDefault || user.type == .identity)
+                    streams.contains { $0 === user } && (user.isDefault(with: scheme) || user.type == .identity)
                 }
             let isRequired = scheme?.requiredVars.contains(variable.name) == true
             return (isRequired || (variable.defaultValue == nil && isUsed))

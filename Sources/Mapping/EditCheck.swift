@@ -1,0 +1,47 @@
+import SocialSyncDescriptors
+import SocialSyncJSON
+import SocialSyncRecords
+import SocialSyncSupport
+
+/// Tells the provider's edit of a record from a change in the descriptor, when a new copy has other text than its row.
+///
+/// Nothing says how the row was mapped. So its `raw` is mapped by today's shape, and where that settles nothing, the
+/// reply is searched for the old text.
+struct EditCheck: EditJudge {
+    let columns: [Shape.Mapping?]
+    /// It stands at the new copy.
+    let scope: Scope
+
+    func isEdit(ofColumn index: Int, from oldText: String, storedRaw: String?) -> Bool {
+        guard case .value(let value) = columns[index] else { return true }
+        let newText = value.text(in: scope)
+        guard let oldRecord = storedRaw.flatMap({ try? JSONNode(parsing: $0.bytes) }) else {
+            return !isStillSent(oldText, in: scope.record) || isTakenByAnotherColumn(oldText)
+        }
+        let (remapped, readsReply) = scope.at(oldRecord).watchingReply { value.text(in: $0) }
+        if remapped?.bytes != newText?.bytes { return true }
+        guard readsReply else { return false }
+
+        // The record's own part is as it was, but the rest of the old reply was not kept, and may have been edited.
+        if newText?.contains(oldText) == true || isStillSent(oldText, in: scope.page) { return false }
+        return value.text(in: Scope(variables: [:]).at(oldRecord)) != oldText
+    }
+
+    /// Whether some one value is that very text. A part is not enough, since an edit may only add words.
+    private func isStillSent(_ text: String, in node: JSONNode?) -> Bool {
+        node?.selfAndDescendants.contains { $0.string?.plainForms.contains(text) == true } == true
+    }
+
+    /// A name that was the same as the handle is still in the reply after it has been changed.
+    private func isTakenByAnotherColumn(_ text: String) -> Bool {
+        columns.contains { mapping in
+            guard case .value(let value) = mapping else { return false }
+            return value.text(in: scope) == text
+        }
+    }
+}
+
+extension String {
+    /// What a descriptor may have made of this value.
+    fileprivate var plainForms: [String] { [self, trimmed, htmlToText(self), decodingEntities(self)] }
+}

@@ -1,0 +1,148 @@
+import SocialSyncConfiguration
+import SocialSyncDescriptors
+import SocialSyncMapping
+import SocialSyncRecords
+import SocialSyncStore
+
+/// Works out which shape made a row, which the row does not say.
+///
+/// A full copy came from a stream that lists the record. A sparse one may also have been nested, or been context. Of
+/// the shapes that these leave, the one that agrees most with the row is taken.
+struct RecordOrigins {
+    /// An account that has synced, with what its templates see.
+    private struct Source {
+        let account: Account
+        let row: AccountRow
+        let nestedShapes: [Shape]
+
+        func variables(of stream: StreamDefinition?, named name: String? = nil, parent: String? = nil) -> [String:
+            String]
+        {
+            let listed = account.streams.first { $0.definition === stream && (name == nil || $0.name == name) }
+            var variables = listed?.variables ?? account.variables
+            variables["me.id"] = row.remoteID
+            variables["me.handle"] = row.handle
+            variables["parent.id"] = parent
+            return variables
+        }
+
+        /// Those that the listing may stand for. None if its stream has gone from the config and the descriptor.
+        func streams(for listing: RawRecord.Listing) -> [StreamDefinition] {
+            guard let name = listing.stream else { return account.descriptor.streams.filter { $0.type == .identity } }
+            let listed = account.streams.first { $0.name == name }
+            return [listed?.definition ?? account.descriptor.stream(named: name)].compactMap(\.self)
+        }
+
+        func records(
+            by stream: StreamDefinition, listing: RawRecord.Listing? = nil, mapper: RawMapper
+        ) -> [Record] {
+            let variables = variables(of: stream, named: listing?.stream, parent: listing?.parent)
+            return mapper.records(by: stream, shapes: account.descriptor.shapes, variables: variables)
+        }
+    }
+
+    /// Those of the chosen accounts.
+    private(set) var networks: Set<String> = []
+    private var sources: [String: Source] = [:]
+    /// By network, one account of each provider. Any will do for a row that no list has.
+    private var representatives: [String: [Source]] = [:]
+    private let chosen: Set<String>
+
+    init(config: Config, chosen: [Account], store: Store) throws {
+        self.chosen = Set(chosen.map(\.name))
+        for account in chosen + config.accounts where sources[account.name] == nil {
+            guard let row = try store.accountRow(account.name), row.provider == account.descriptor.id else { continue }
+            let source = Source(account: account, row: row, nestedShapes: account.descriptor.nestedShapes)
+            sources[account.name] = source
+            if self.chosen.contains(account.name) { networks.insert(row.network) }
+            if !representatives[row.network, default: []].contains(where: { $0.row.provider == row.provider }) {
+                representatives[row.network, default: []].append(source)
+            }
+        }
+    }
+
+    /// A row that no list has is every account's on its network.
+    func includes(_ stored: RawRecord) -> Bool {
+        stored.listings.isEmpty || stored.listings.contains { chosen.contains($0.account) }
+    }
+
+    /// What `raw` maps to today, and how far that is believed over the row. Nil if no shape fits.
+    func bestCopy(of stored: RawRecord) -> (copy: Record, authority: RecordMerge.Authority)? {
+        let row = stored.row
+        guard let raw = row.raw.text,
+            let mapper = RawMapper(
+                raw: raw, kind: stored.kind, type: stored.type, remoteID: stored.remoteID,
+                attributes: row.value(of: "attributes", in: stored.kind).text)
+        else { return nil }
+        let listed = listedCopies(of: stored, by: mapper)
+        var copies = listed.copies
+        if !row.isFull || copies.isEmpty { copies += unlistedCopies(of: stored, by: mapper) }
+        if row.isFull, copies.contains(where: { !$0.isPartial }) { copies.removeAll(where: \.isPartial) }
+        guard let copy = copies.max(by: { row.fit(of: $0) < row.fit(of: $1) }) else { return nil }
+
+        // A sparse row is made of many copies, and `raw` is only the last, so what that lacks means nothing.
+        guard row.isFull else { return (copy, .overlays) }
+        if copy.isPartial { return (copy, .fills) }
+        if listed.areAllKnown, !listed.copies.isEmpty { return (copy, .replaces) }
+        // The shape is a guess, and `raw` may be in the form of a descriptor that is no longer there.
+        return (copy, row.fit(of: copy).agreeing > 0 ? .overlays : .fills)
+    }
+
+    private func listedCopies(of stored: RawRecord, by mapper: RawMapper) -> (copies: [Record], areAllKnown: Bool) {
+        var copies: [Record] = []
+        var areAllKnown = true
+        for listing in stored.listings {
+            guard let source = sources[listing.account], case let streams = source.streams(for: listing),
+                !streams.isEmpty
+            else {
+                areAllKnown = false
+                continue
+            }
+            copies += streams.flatMap { source.records(by: $0, listing: listing, mapper: mapper) }
+        }
+        return (copies, areAllKnown)
+    }
+
+    /// A full row gets here if its entry has been deleted or its stream is gone, so any stream may have made it.
+    private func unlistedCopies(of stored: RawRecord, by mapper: RawMapper) -> [Record] {
+        var copies: [Record] = []
+        for source in representatives[stored.network] ?? [] {
+            let descriptor = source.account.descriptor
+            if !stored.row.isFull {
+                let variables = source.variables(of: nil)
+                copies += mapper.records(by: source.nestedShapes, shapes: descriptor.shapes, variables: variables)
+            }
+            for stream in descriptor.streams where stored.row.isFull || stream.type == .context {
+                copies += source.records(by: stream, mapper: mapper)
+            }
+        }
+        return copies
+    }
+}
+
+extension Descriptor {
+    /// The shapes that another nests with JSON of their own.
+    fileprivate var nestedShapes: [Shape] {
+        var choices = shapes.flatMap(\.replyTo)
+        for case .nested(let own)? in shapes.flatMap(\.columns) { choices += own }
+        let indexes = Set(choices.filter { !$0.mapsWholeRecord }.map(\.shape))
+        return indexes.sorted().map { shapes[$0] }
+    }
+}
+
+extension RecordRow {
+    /// How many of the copy's values the row has already, and how many the copy has in all.
+    fileprivate func fit(of copy: Record) -> (agreeing: Int, present: Int) {
+        var agreeing = 0
+        var present = (copy.details.media?.count ?? 0) + (copy.details.tags?.count ?? 0)
+        for (cell, stored) in zip(copy.cells, columns) {
+            switch cell {
+            case .unmapped, .null: continue
+            case .record: agreeing += stored.isNull ? 0 : 1
+            case .text, .integer: agreeing += cell.plainValue == stored ? 1 : 0
+            }
+            present += 1
+        }
+        return (agreeing, present)
+    }
+}
