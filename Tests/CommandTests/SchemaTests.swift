@@ -55,7 +55,8 @@ import Testing
              "auth": [{"type": "?"}, {"type": "oauth1", "grants": "?", "request_token_method": "?", "signature": "?",
                       "send_in": "?"}, {"type": "oauth2", "grants": "?", "client_auth": "?", "register": {"method": "?"}}],
              "rate_limits": [{"scope": "?", "reset_format": "?"}], "errors": [{"then": "?"}],
-             "shapes": {"s": {"kind": "?"}, "t": {"kind": "post", "id": {"from": "$", "as": "?"}}},
+             "shapes": {"s": {"kind": "?"}, "t": {"kind": "post", "id": {"from": "$", "as": "?"},
+                        "text": {"from": "$", "as": {"links": {"in": "$", "start": 0, "end": 1, "url": "$", "unit": "?"}}}}},
              "streams": {"s": {"type": "?", "paging": {"type": "?"}, "since": {"from": "$", "format": "?"}}}}
             """
         let invalid = #expect(throws: InvalidFile.self) {
