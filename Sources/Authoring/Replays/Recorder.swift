@@ -45,7 +45,7 @@ final class Recorder: Transport {
     func send(_ request: Request, timeout: Duration) throws(TransportError) -> Response {
         do {
             if let fault = firstFault.withLock({ $0 }) { throw fault }
-            let reply = cleaned(try fetch(request))
+            let reply = cleaned(try fetch(request).inUTF8())
             kept.withLock { $0.append(Self.exchange(request, reply)) }
             return reply
         } catch {
@@ -56,8 +56,6 @@ final class Recorder: Transport {
 
     /// Renews refused credentials once, as the engine would.
     private func fetch(_ request: Request) throws -> Response {
-        var request = request
-        request.url.removeScrubbedParameters()
         let transport = live.environment.transport
         let signed = try auth.authorize(request)
         let reply = try transport.send(signed, timeout: live.config.http.timeout)
