@@ -70,6 +70,14 @@ import Testing
         #expect(errors[1].message == "Mine." && errors[1].action.rawValue == rules[1]["then"]?.string)
     }
 
+    @Test func theOrderOfAConditionsTestsDoesNotMatter() throws {
+        let rules = try #require(builtIn("twitter")["errors"]).elements
+        let when = try #require(rules.compactMap { $0["when"] }.first { $0.members.count > 1 })
+        let reversed = JSONValue.object(when.members.reversed().map { ($0.name, JSONValue($0.value)) }).text
+        let own = source(#""errors": {"when": \#(reversed), "remove": true}"#, id: "twitter", extending: "twitter")
+        #expect(try read(own).errors.count == rules.count - 1)
+    }
+
     @Test func schemesAndLimitsGoLastOrChangeTheOneOfTheirName() throws {
         let own = source(
             """

@@ -52,7 +52,7 @@ private struct DescriptorMerge {
         /// What tells one member of a list from the others.
         func identity(of field: Field) -> String? {
             switch self {
-            case .errors: field["when"].map { JSONValue($0.node).text }
+            case .errors: field["when"].map { JSONValue(sorting: $0.node).text }
             case .schemes: (field["name"] ?? field["type"])?.node.text?.lowercased()
             default: RateLimit.name(of: field.node)
             }
@@ -164,4 +164,17 @@ private struct DescriptorMerge {
 extension Field {
     /// Unlike the subscript, it gives a null too.
     fileprivate func member(_ name: String) -> Field? { node[name].map { child(name, $0) } }
+}
+
+extension JSONValue {
+    /// With each object's members in order of name, so that two spellings of one condition give the same text.
+    fileprivate init(sorting node: JSONNode) {
+        switch node.kind {
+        case .array: self = .array(node.elements.map(JSONValue.init(sorting:)))
+        case .object:
+            let members = node.members.sorted { $0.name < $1.name }
+            self = .object(members.map { ($0.name, JSONValue(sorting: $0.value)) })
+        default: self.init(node)
+        }
+    }
 }
