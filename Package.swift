@@ -73,7 +73,7 @@ func helper(_ folder: String, uses folders: [String], packageAccess: Bool = true
     )
 }
 
-let rig = ["DemoProviders", "SocialSync", "TestSupport"]
+let rig = ["Authoring", "DemoProviders", "SocialSync", "TestSupport"]
 let tests: [Target] = [
     .testTarget(name: "ParserTests", dependencies: dependencies(["Configuration", "FuzzChecks", "Mapping"])),
     .testTarget(name: "EngineTests", dependencies: dependencies(rig + ["Simulation"])),

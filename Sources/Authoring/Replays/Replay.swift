@@ -40,7 +40,9 @@ package struct Replay {
         }
         let defaultSettings = try section.field.emptyMember("account")
         let account = Account.replayed(section["account"] ?? defaultSettings, of: descriptor)
-        let streams = account?.streamNames ?? descriptor.streams.map(\.name)
+        var streams = account?.streamNames ?? []
+        // A mistake in the account should not be repeated at each use of a stream.
+        if !source.problems.isEmpty { streams += descriptor.streams.map(\.name) }
         let headers = Exchange.requestHeaders(in: section["request_headers"])
         let start = section["start"]?.time()
         let always = Exchange.all(in: section["always"], commonHeaders: headers)
