@@ -105,6 +105,22 @@ import Testing
         #expect(x.sent("since_id", to: "/liked_tweets") == ["-", "-"])
     }
 
+    @Test func aQuietPollAsksForFiveAndABusyDayGetsEverything() throws {
+        let x = try rig(Self.oauth2, ["posts", "likes", "bookmarks"])
+        try x.sync()
+        for _ in 1...10 {
+            try x.sync(after: .days(1))
+            for path in ["/tweets", "/liked_tweets", "/bookmarks"] { #expect(x.sent("max_results", to: path) == ["5"]) }
+        }
+        for number in 1...130 {
+            x.provider.addPost("Note \(number)")
+            x.provider.addLike()
+        }
+        try x.sync(after: .days(1))
+        #expect(try x.keys("posts") == x.provider.postIDs.sorted())
+        #expect(try x.keys("likes") == x.provider.likeIDs.sorted())
+    }
+
     @Test func aFollowerWhoLeavesIsMarkedAfterTwoWalks() throws {
         let x = try rig(Self.oauth1, ["followers"])
         try x.sync()
@@ -187,8 +203,11 @@ import Testing
             provider: "twitter", auth: "app", secrets: ["client_id": X.consumerKey, "client_secret": X.consumerSecret],
             vars: ["handle": "miraquill"]),
     ])
-    func anAppAloneReadsPublicData(account: StandInAccount) throws {
-        let x = try rig(account, nil)
+    func anAppAloneReadsPublicDataAndOnlyPostsUnasked(account: StandInAccount) throws {
+        let unasked = try rig(account, nil)
+        try unasked.sync()
+        #expect(try unasked.rows("SELECT stream FROM streams ORDER BY 1") == ["me", "posts"])
+        let x = try rig(account, ["posts", "lists"])
         try x.sync()
         #expect(try x.keys("posts") == x.provider.postIDs.sorted())
         #expect(try x.rows("SELECT title FROM collection") == ["Bakers"])

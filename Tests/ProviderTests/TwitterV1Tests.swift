@@ -59,9 +59,9 @@ import Testing
         x.provider.limitPages(to: 10)
         try x.sync()
         x.provider.addLike()
-        try x.sync(after: .days(1))
-        #expect(x.sent("since_id", to: "/favorites/list.json") == ["-"])
-        try x.harness.sync { $0.full = true }
+        try x.sync(after: .days(8))
+        #expect(x.sent("count", to: "/favorites/list.json") == ["10"])
+        try x.harness.sync(after: .days(1)) { $0.full = true }
         #expect(try x.keys("likes") == x.provider.likeIDs.sorted())
     }
 

@@ -16,11 +16,12 @@ struct TwitterFields {
         """
     private static let mediaFields =
         "alt_text duration_ms height media_key preview_image_url public_metrics type url variants width"
+    private static let pollFields = "duration_minutes end_datetime id options voting_status"
     private static let listFields = "created_at description follower_count id member_count name owner_id private"
     private static let tweetExpansions = """
-        attachments.media_keys attachments.poll_ids author_id edit_history_tweet_ids entities.mentions.username \
-        geo.place_id in_reply_to_user_id referenced_tweets.id referenced_tweets.id.attachments.media_keys \
-        referenced_tweets.id.author_id
+        article.cover_media article.media_entities attachments.media_keys attachments.poll_ids author_id \
+        edit_history_tweet_ids entities.mentions.username geo.place_id in_reply_to_user_id referenced_tweets.id \
+        referenced_tweets.id.attachments.media_keys referenced_tweets.id.author_id
         """
 
     let expansions: Set<String>
@@ -47,6 +48,8 @@ struct TwitterFields {
             ["id", "text", "edit_history_tweet_ids"] + joins)
         ofUsers = try call.names("user.fields", among: Self.userFields).union(["id", "name", "username"])
         ofMedia = try call.names("media.fields", among: Self.mediaFields).union(["media_key", "type"])
+        // Nobody here has made a poll, but a wrong name is refused all the same.
+        _ = try call.names("poll.fields", among: Self.pollFields)
         ofLists = try call.names("list.fields", among: Self.listFields).union(["id", "name"] + joins)
     }
 

@@ -26,7 +26,7 @@ extension ScriptedProvider {
                 "stars", 403, #"{"message": "Not accessible"}"#, ["x-ratelimit-remaining": "9"],
                 .fails("Not accessible")),
             FaultCase("stars", 401, #"{"message": "Bad credentials"}"#, [:], .needsLogin),
-            FaultCase("events", 422, #"{"message": "Pagination is limited"}"#, [:], .fails("limited")),
+            FaultCase("events", 422, #"{"message": "Validation Failed"}"#, [:], .fails("Validation")),
             FaultCase("events", 502, "", [:], .isRetried()),
         ])
 }
