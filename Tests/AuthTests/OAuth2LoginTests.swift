@@ -78,6 +78,15 @@ struct OAuth2LoginTests {
         #expect(rig.tokenRequests.count == (isTaken ? 1 : 0))
     }
 
+    @Test(arguments: [(#""likes""#, true), (#""posts likes""#, false), (#""likes,posts""#, false), ("null", false)])
+    func aLoginNamesTheScopesThatItWasNotGranted(granted: String, isNarrower: Bool) throws {
+        let rig = try rig(#""scopes": ["posts", "likes"]"#)
+        rig.harness.transport.answer { _ in Response(json: #"{"access_token": "access-9", "scope": \#(granted)}"#) }
+        let person = Visitor()
+        try rig.login(as: person)
+        #expect(person.heard.value.contains { $0.contains("did not grant posts.") } == isNarrower)
+    }
+
     @Test(arguments: ["127.0.0.1", "localhost"])
     func theListenerIgnoresStrayRequests(host: String) throws {
         let rig = try rig(redirect: "http://\(host):0/callback")

@@ -7,6 +7,7 @@ package struct Visitor: LoginPrompter {
     package let shown = Shared<WebAddress?>(nil)
     /// What the person will type, an answer a question.
     package let typing = Shared<[String]>([])
+    package let heard = Shared<[String]>([])
     package let hiddenQuestions = Shared<[String]>([])
     private let visit: @Sendable (WebAddress) throws -> String?
 
@@ -32,7 +33,7 @@ package struct Visitor: LoginPrompter {
         if let answer = try? visit(address) { typing.update { $0.append(answer) } }
     }
 
-    package func say(_ message: String) {}
+    package func say(_ message: String) { heard.update { $0.append(message) } }
 
     package func ask(_ question: String, hidden: Bool) -> String? {
         if hidden { hiddenQuestions.update { $0.append(question) } }

@@ -21,13 +21,13 @@ extension OAuth2 {
             context.now + min(start.seconds("expires_in") ?? dialogue.options.timeout, dialogue.options.timeout)
         while context.now < deadline {
             context.environment.clock.sleep(for: min(interval, deadline - context.now))
-            if let tokens = try poll(form, interval: &interval) { return tokens }
+            if let tokens = try poll(form, interval: &interval, in: dialogue) { return tokens }
         }
         throw .needsLogin("The code expired before it was entered.")
     }
 
     /// Nil while the person has not answered.
-    private func poll(_ form: Form, interval: inout Duration) throws(AuthError) -> Tokens? {
+    private func poll(_ form: Form, interval: inout Duration, in dialogue: LoginDialogue) throws(AuthError) -> Tokens? {
         do throws(AuthError) {
             let reply = try requestTokens(form)
             switch reply.errorCode {
@@ -35,7 +35,9 @@ extension OAuth2 {
             case "slow_down": interval = max(reply.seconds("interval") ?? .zero, interval + .seconds(5))
             case "access_denied": throw .needsLogin("Access was refused at the provider.")
             case "expired_token", "token_expired": throw .needsLogin("The code expired before it was entered.")
-            default: return try tokens(in: reply, offering: "the device code")
+            default:
+                tellOfMissingScopes(granted: reply["scope"], in: dialogue)
+                return try tokens(in: reply, offering: "the device code")
             }
         } catch {
             guard case .unavailable(_, let delay) = error else { throw error }

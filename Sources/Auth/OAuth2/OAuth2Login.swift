@@ -35,11 +35,29 @@ extension OAuth2 {
         expected.issuer = scheme.issuer?.render(in: context.scope())
         let answer = try callback.answer(afterVisiting: address, expecting: expected)
         let value = answer[expected.value] ?? ""
-        if isImplicit { return Tokens(access: value, refresh: nil, lifetime: answer["expires_in"], now: context.now) }
+        if isImplicit {
+            tellOfMissingScopes(granted: answer["scope"], in: dialogue)
+            return Tokens(access: value, refresh: nil, lifetime: answer["expires_in"], now: context.now)
+        }
         var form: Form = [("grant_type", "authorization_code"), ("code", value), ("redirect_uri", callback.uri)]
         form["code_verifier"] = verifier
         verifier.map(context.redactor.learn)
-        return try tokens(for: form, offering: "the code, which may be mistyped or too old")
+        let reply = try requestTokens(form)
+        tellOfMissingScopes(granted: reply["scope"], in: dialogue)
+        return try tokens(in: reply, offering: "the code, which may be mistyped or too old")
+    }
+
+    /// A server that grants other scopes than were asked for must name them (RFC 6749 section 5.1). That is no failure,
+    /// since a wider scope may stand for several. Some servers list them with commas.
+    func tellOfMissingScopes(granted: String?, in dialogue: LoginDialogue) {
+        guard let granted else { return }
+        let names = Set(granted.split { $0 == " " || $0 == "," }.map(String.init))
+        let asked = scopes.flatMap { $0.split(separator: " ") }.map(String.init)
+        let missing = asked.filter { !names.contains($0) }
+        guard !missing.isEmpty else { return }
+        dialogue.prompter.say(
+            "The provider did not grant \(missing.joined(separator: ", ")). If a stream is refused, check the app's "
+                + "permissions and log in again.")
     }
 
     private func consentAddress(responseType: String, redirectURI: String, state: String, verifier: String?)
