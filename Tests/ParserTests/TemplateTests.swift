@@ -28,6 +28,7 @@ import Testing
     @Test(arguments: [
         (#"See <a rel="x" HREF="https://e.org/?a&amp;b">a <b>thing</b></a>."#, "See a thing (https://e.org/?a&b)."),
         ("<a href='https://e.org/long'><span>https://</span>e.org/long</a>", "https://e.org/long"),
+        ("<a href='http://localhost/a'>http://localhost/a</a>", "http://localhost/a"),
         ("<a href=https://e.org/long>e.org/lo…</a>", "https://e.org/long"),
         ("<a href='https://e.org/@bo'>@<span>bo</span></a> #<a href='https://e.org/t'>tea</a>", "@bo #tea"),
         ("<a href='https://e.org'>#1 reason</a>", "#1 reason (https://e.org)"),

@@ -59,7 +59,7 @@ package struct TextLinks: Sendable {
 
     /// How a link is written in plain text.
     static func text(showing shown: String, for url: String) -> String {
-        abbreviates(shown, url) ? url : "\(shown) (\(url))"
+        shown == url || abbreviates(shown, url) ? url : "\(shown) (\(url))"
     }
 
     /// As `example.org/a-long-pa...` does. Anything else is the writer's own words, which must stay.
