@@ -28,6 +28,7 @@ def assert_same_as_server(worker, site, streams=None):
         "posts": f"/accounts/{me}/statuses",
         "home": "/timelines/home?limit=200",
         "mentions": "/notifications",
+        "notifications": "/notifications",
         "bookmarks": "/bookmarks",
         "following": f"/accounts/{me}/following",
     }
@@ -35,6 +36,8 @@ def assert_same_as_server(worker, site, streams=None):
         listed = site.call("wren", "GET", f"/v1{paths[stream]}")
         if stream == "mentions":
             listed = [notice["status"] for notice in listed if notice["type"] == "mention"]
+        if stream == "notifications":
+            listed = [notice for notice in listed if notice["type"] != "mention"]
         stored = worker.rows("select key from entries where stream = ? and removed_at is null", stream)
         # A boost has the id of its original here, and is stored under that id and the booster's.
         assert {key.split()[0] for (key,) in stored} == {record["id"] for record in listed}, stream
@@ -67,7 +70,24 @@ def test_login_registers_an_app_and_syncs_follow_the_server(worker, site):
     assert worker.rows(query, "Thaw at last.") == [("home", "ivo", True), ("posts", "wren", False)]
     own = "select count(*) from entries e join posts p on p.id = post_id join accounts a on a.person_id = p.author_id"
     assert worker.rows(f"{own} where e.role = 'posts'") == [(2,)]
-    assert worker.rows("select role, substr(handle, 1, 3) from follows") == [("following", "ivo")]
+    people = "select distinct role, substr(handle, 1, 3) from follows order by 1"
+    assert worker.rows(people) == [("following", "ivo"), ("notifications", "ivo")]
+
+
+def test_threads_bring_the_answers_to_own_posts(worker, site):
+    site.post("wren", "Which tea?")
+    site.call("ivo", "POST", "/v1/statuses", status="Oolong", in_reply_to_id=site.delivered("ivo", "Which")["id"])
+    site.delivered("wren", "Oolong")
+    secrets = {"token": site.tokens["wren"]}
+    streams = ["posts", "threads", "messages", "lists", "list_members"]
+    worker.configure("mastodon", site.server.origin, auth="token", vars=VARS, secrets=secrets, streams=streams)
+    worker.sync().succeeded()
+    answered = """
+        select p.text from posts r join posts p on p.remote_id = r.reply_to_remote_id
+        where r.text = 'Oolong' and r.id not in (select post_id from entries where post_id not null)
+    """
+    assert worker.rows(answered) == [("Which tea?",)]
+    assert worker.rows("select * from rejects") == []
 
 
 def test_handle_alone_reads_public_posts(worker, site):
