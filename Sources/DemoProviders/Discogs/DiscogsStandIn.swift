@@ -89,16 +89,16 @@ package final class DiscogsStandIn: StandIn {
 
     private static func refusal(of fault: OAuth1Server.Fault, _ call: Call) -> Refusal {
         guard call.request.url.path.hasSuffix("_token") else { return DiscogsAPI.unauthenticated }
-        let (status, text) =
+        let reply: Response =
             switch fault {
-            case .unknownConsumer: (401, "Invalid consumer.")
-            case .badSignature: (401, "Invalid signature.")
-            case .staleTimestamp: (401, "Expired timestamp.")
-            case .usedNonce: (401, "Nonce already used.")
-            case .badToken: (401, "Invalid request token.")
-            case .badVerifier: (400, "Invalid or expired verifier.")
-            case .malformed, .badCallback: (400, "Missing or invalid OAuth parameters.")
+            case .unknownConsumer: .text("Invalid consumer.", status: 401)
+            case .badSignature: .text("Invalid signature.", status: 401)
+            case .staleTimestamp: .text("Expired timestamp.", status: 401)
+            case .usedNonce: .text("Nonce already used.", status: 401)
+            case .badToken: .text("Invalid request token.", status: 401)
+            case .badVerifier: .text("Invalid or expired verifier.", status: 400)
+            case .malformed, .badCallback: .text("Missing or invalid OAuth parameters.", status: 400)
             }
-        return Refusal(.text(text, status: status))
+        return Refusal(reply)
     }
 }
