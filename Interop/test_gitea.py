@@ -35,6 +35,7 @@ def assert_same_as_server(worker, site):
         listed = [(str(record["id"]),) for record in site.listed("wren", path)]
         assert len(listed) > 2, "more than a page"
         assert sorted(stored) == sorted(listed), stream
+    assert worker.rows("select title from collection where stream = 'repos'") == [("wren/frost",)]
     me = site.call("wren", "GET", "/user")
     assert worker.rows("select p.remote_id, p.handle, p.name from accounts join people p on p.id = person_id") == [
         (str(me["id"]), "wren", me["full_name"] or None)
