@@ -16,20 +16,17 @@ struct EditCheck: EditJudge {
         guard case .value(let value) = columns[index] else { return true }
         let newText = value.text(in: scope)
         guard let oldRecord = storedRaw.flatMap({ try? JSONNode(parsing: $0.bytes) }) else {
-            return !isStillSent(oldText, in: scope.record) || isTakenByAnotherColumn(oldText)
+            // It must be there whole, since an edit may only add words.
+            return scope.record?.hasValue(oldText) != true || isTakenByAnotherColumn(oldText)
         }
         let (remapped, readsReply) = scope.at(oldRecord).watchingReply { value.text(in: $0) }
         if remapped?.bytes != newText?.bytes { return true }
-        guard readsReply else { return false }
+        // Text that is cleared, and was never in this JSON, came from a sparse copy, and would be lost.
+        guard readsReply else { return newText == nil && !oldRecord.hasTrace(of: oldText) }
 
         // The record's own part is as it was, but the rest of the old reply was not kept, and may have been edited.
-        if newText?.contains(oldText) == true || isStillSent(oldText, in: scope.page) { return false }
+        if newText?.contains(oldText) == true || scope.page?.hasValue(oldText) == true { return false }
         return value.text(in: Scope(variables: [:]).at(oldRecord)) != oldText
-    }
-
-    /// Whether some one value is that very text. A part is not enough, since an edit may only add words.
-    private func isStillSent(_ text: String, in node: JSONNode?) -> Bool {
-        node?.selfAndDescendants.contains { $0.string?.plainForms.contains(text) == true } == true
     }
 
     /// A name that was the same as the handle is still in the reply after it has been changed.
@@ -39,9 +36,4 @@ struct EditCheck: EditJudge {
             return value.text(in: scope) == text
         }
     }
-}
-
-extension String {
-    /// What a descriptor may have made of this value.
-    fileprivate var plainForms: [String] { [self, trimmed, htmlToText(self), decodingEntities(self)] }
 }

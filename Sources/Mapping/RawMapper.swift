@@ -11,16 +11,17 @@ package struct RawMapper {
     private let type: String
     private let remoteID: String
     private let raw: JSONNode
-    private let storedAttributes: String?
+    /// What each of the row's columns holds.
+    private let storedTexts: [String?]
 
     /// Nil if `raw` is not JSON.
-    package init?(raw: String, kind: Kind, type: String, remoteID: String, attributes: String?) {
+    package init?(raw: String, kind: Kind, type: String, remoteID: String, storedTexts: [String?]) {
         guard let node = try? JSONNode(parsing: raw.bytes) else { return nil }
         self.raw = node
         self.kind = kind
         self.type = type
         self.remoteID = remoteID
-        storedAttributes = attributes
+        self.storedTexts = storedTexts
     }
 
     /// As this stream may have listed it.
@@ -32,42 +33,55 @@ package struct RawMapper {
             let (holds, readsReply) = scope.watchingReply { choice.when?.holds(in: $0) ?? true }
             let isDecided = choice.mapsWholeRecord && !readsReply
             if isDecided, !holds { continue }
-            guard let record = record(by: shapes[choice.shape], among: shapes, in: scope) else { continue }
+            guard let record = record(by: choice, among: shapes, in: scope) else { continue }
             records.append(record)
             if isDecided { break }
         }
         return records
     }
 
-    /// As another record may have nested it, by one of `nested`.
-    package func records(by nested: [Shape], shapes: [Shape], variables: [String: String]) -> [Record] {
-        let scope = Scope(variables: variables).at(raw)
-        return nested.compactMap { record(by: $0, among: shapes, in: scope) }
+    /// As another record may have nested it.
+    package func record(by choice: ShapeChoice, shapes: [Shape], variables: [String: String]) -> Record? {
+        record(by: choice, among: shapes, in: Scope(variables: variables).at(raw))
     }
 
     /// Nil if the shape would keep no `raw`, or finds another record in it.
-    private func record(by shape: Shape, among shapes: [Shape], in scope: Scope) -> Record? {
-        guard shape.kind == kind, shape.keepsRaw else { return nil }
+    private func record(by choice: ShapeChoice, among shapes: [Shape], in scope: Scope) -> Record? {
+        let shape = shapes[choice.shape]
         let mapper = RecordMapper(shapes: shapes, lacksReply: true)
-        let foundID = mapper.told(in: scope) { shape.id.datum(in: $0)?.identifier ?? "" }
-        let foundType = mapper.told(in: scope) { shape.type?.text(in: $0) ?? "" }
-        guard (foundID ?? remoteID).bytes == remoteID.bytes, (foundType ?? type) == type else { return nil }
-
-        guard let record = try? mapper.record(remoteID, type: type, by: shape, in: scope, depth: 0, keepsRaw: true)
+        guard shape.kind == kind, shape.keepsRaw, findsIdentity(shape, isInChain: choice.isChain, in: scope),
+            let record = try? mapper.record(remoteID, type: type, by: shape, in: scope, depth: 0, keepsRaw: true)
         else { return nil }
-        guard !record.isTombstone, let index = kind.columns.firstIndex(where: { $0.content == .object }),
-            case .object(let values) = shape.columns[index], case .unmapped = record.cells[index]
-        else { return record }
+        if record.isTombstone { return record }
+
         var cells = record.cells
-        cells[index] = attributes(values, in: scope)
+        for (index, stored) in storedTexts.enumerated() {
+            if case .unmapped = cells[index], case .object(let values) = shape.columns[index] {
+                cells[index] = attributes(values, stored: stored, in: scope)
+            } else if case .null = cells[index], let stored, !raw.hasTrace(of: stored) {
+                // Another copy filled it in, so that it is absent here says nothing.
+                cells[index] = .unmapped
+            }
+        }
         return Record(
             kind: kind, type: type, remoteID: remoteID, cells: cells, details: record.details, raw: record.raw,
             isPartial: record.isPartial)
     }
 
+    /// An id or a type that needs the reply cannot be checked, and is taken on trust.
+    private func findsIdentity(_ shape: Shape, isInChain: Bool, in scope: Scope) -> Bool {
+        let (foundType, typeReadsReply) = scope.watchingReply { shape.type?.text(in: $0) ?? "" }
+        guard typeReadsReply || foundType == type else { return false }
+        let (foundID, idReadsReply) = scope.watchingReply { shape.id.datum(in: $0)?.identifier }
+        if idReadsReply { return true }
+        // A chain names a post that has no id after the next, with a slash and its place.
+        guard let foundID else { return isInChain && remoteID.contains("/") }
+        return foundID.bytes == remoteID.bytes
+    }
+
     /// The attributes share one column, so those that `raw` cannot tell are carried over from it one by one.
-    private func attributes(_ values: NamedValues, in scope: Scope) -> Cell {
-        let stored = storedAttributes.flatMap { try? JSONNode(parsing: $0.bytes) }
+    private func attributes(_ values: NamedValues, stored text: String?, in scope: Scope) -> Cell {
+        let stored = text.flatMap { try? JSONNode(parsing: $0.bytes) }
         var members: [(name: String, value: JSONValue)] = []
         for (name, value) in values.members {
             let (datum, readsReply) = scope.watchingReply { value.datum(in: $0) }

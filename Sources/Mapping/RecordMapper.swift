@@ -57,7 +57,7 @@ struct RecordMapper {
     }
 
     /// Nil if `read` needs the reply, and that is lacking.
-    func told<Result>(in scope: Scope, by read: (Scope) -> Result) -> Result? {
+    private func told<Result>(in scope: Scope, by read: (Scope) -> Result) -> Result? {
         guard lacksReply else { return read(scope) }
         let (result, readsReply) = scope.watchingReply(read)
         return readsReply ? nil : result

@@ -93,6 +93,14 @@ import Testing
         #expect(try worker.rows("SELECT remote_id, text FROM posts WHERE text NOTNULL") == ["4|Robins"])
     }
 
+    @Test func aValueThatAnotherCopyFilledInStays() throws {
+        let worker = try synced(with: #""title": "$.title""#)
+        worker.answer(#"{"data": [{"post": {"id": 9, "quote": {"id": 2, "title": "Dawn chorus"}}}]}"#)
+        try worker.force()
+        try remap(worker, with: #""title": "$.title", \#(Self.gallery)"#)
+        #expect(try worker.rows("SELECT title FROM posts WHERE remote_id = '2'") == ["Dawn chorus"])
+    }
+
     @Test func aNewlyNestedRecordIsAddedAndAnOldCopyUndoesNothing() throws {
         let worker = try synced()
         worker.answer(#"{"data": [{"post": {"id": 9, "author": {"id": "ann", "bio": "New"}}}]}"#)

@@ -13,7 +13,7 @@ struct RecordOrigins {
     private struct Source {
         let account: Account
         let row: AccountRow
-        let nestedShapes: [Shape]
+        let nestedChoices: [ShapeChoice]
 
         func variables(of stream: StreamDefinition?, named name: String? = nil, parent: String? = nil) -> [String:
             String]
@@ -52,7 +52,7 @@ struct RecordOrigins {
         self.chosen = Set(chosen.map(\.name))
         for account in chosen + config.accounts where sources[account.name] == nil {
             guard let row = try store.accountRow(account.name), row.provider == account.descriptor.id else { continue }
-            let source = Source(account: account, row: row, nestedShapes: account.descriptor.nestedShapes)
+            let source = Source(account: account, row: row, nestedChoices: account.descriptor.nestedChoices)
             sources[account.name] = source
             if self.chosen.contains(account.name) { networks.insert(row.network) }
             if !representatives[row.network, default: []].contains(where: { $0.row.provider == row.provider }) {
@@ -72,7 +72,7 @@ struct RecordOrigins {
         guard let raw = row.raw.text,
             let mapper = RawMapper(
                 raw: raw, kind: stored.kind, type: stored.type, remoteID: stored.remoteID,
-                attributes: row.value(of: "attributes", in: stored.kind).text)
+                storedTexts: row.columns.map { $0.text ?? $0.int.map(String.init) })
         else { return nil }
         let listed = listedCopies(of: stored, by: mapper)
         var copies = listed.copies
@@ -110,7 +110,9 @@ struct RecordOrigins {
             let descriptor = source.account.descriptor
             if !stored.row.isFull {
                 let variables = source.variables(of: nil)
-                copies += mapper.records(by: source.nestedShapes, shapes: descriptor.shapes, variables: variables)
+                copies += source.nestedChoices.compactMap {
+                    mapper.record(by: $0, shapes: descriptor.shapes, variables: variables)
+                }
             }
             for stream in descriptor.streams where stored.row.isFull || stream.type == .context {
                 copies += source.records(by: stream, mapper: mapper)
@@ -121,12 +123,23 @@ struct RecordOrigins {
 }
 
 extension Descriptor {
-    /// The shapes that another nests with JSON of their own.
-    fileprivate var nestedShapes: [Shape] {
-        var choices = shapes.flatMap(\.replyTo)
-        for case .nested(let own)? in shapes.flatMap(\.columns) { choices += own }
-        let indexes = Set(choices.filter { !$0.mapsWholeRecord }.map(\.shape))
-        return indexes.sorted().map { shapes[$0] }
+    /// Each way in which the streams' records nest one that has JSON of its own, at any depth.
+    fileprivate var nestedChoices: [ShapeChoice] {
+        var found: [ShapeChoice] = []
+        var pending = streams.flatMap(\.shapes).map(\.shape)
+        var visited: Set<Int> = []
+        while let index = pending.popLast() {
+            guard visited.insert(index).inserted else { continue }
+            var choices = shapes[index].replyTo
+            for case .nested(let own)? in shapes[index].columns { choices += own }
+            pending += choices.map(\.shape)
+            for choice in choices where !choice.mapsWholeRecord {
+                if !found.contains(where: { $0.shape == choice.shape && $0.isChain == choice.isChain }) {
+                    found.append(choice)
+                }
+            }
+        }
+        return found.sorted { $0.shape < $1.shape }
     }
 }
 
