@@ -21,6 +21,8 @@ package struct Page: Sendable {
         package var time: Instant?
         /// It is dated well after the reply that it came in.
         package var isFromFuture = false
+        /// It is part of a thread, and meets the stream's `entry_when`.
+        package var isListedContext = false
 
         /// Whether it may steer a walk. One that is skipped, rejected or from the future may stand anywhere in the list.
         package var isTrusted: Bool { entry != nil && !isFromFuture }
@@ -163,6 +165,7 @@ extension Page.Row {
             entry.version = stream.entry.version?.text(in: scope)
             self.key = key
             outcome = .entry(entry)
+            isListedContext = stream.entryWhen?.holds(in: scope) == true
             time = (entry.addedAt ?? record["created_at"]).flatMap(Instant.init(parsing:))
             let order = if case .time(let marked) = mark { marked } else { time }
             isFromFuture = order.map { $0 > horizon } == true

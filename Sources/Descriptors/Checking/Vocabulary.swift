@@ -46,7 +46,7 @@ extension Vocabulary {
     package static let stream = Vocabulary(
         "a stream",
         "type extends path query headers form records single empty_when shape entry paging since every full_every "
-            + "role parent default conditional auth errors expected removals scopes was_default version")
+            + "role parent default conditional auth errors expected removals scopes was_default version entry_when")
     package static let shapeChoice = Vocabulary("a choice of shape", "when shape from")
     package static let entry = Vocabulary("'entry'", "key added_at attributes version")
     package static let since = Vocabulary("'since'", "param from format overlap")

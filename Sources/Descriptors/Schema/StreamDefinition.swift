@@ -27,6 +27,8 @@ package final class StreamDefinition: Sendable {
     package let scopes: [String]
     /// For a context stream: read from a post's stored `raw`, in place of its `reply_count`.
     package let threadVersion: Value?
+    /// For a context stream: which of a thread's posts get an entry after all.
+    package let entryWhen: Condition?
     /// The auth schemes that can read it; nil for all.
     package let auth: [String]?
     /// Nil for `once`.
@@ -112,6 +114,7 @@ package final class StreamDefinition: Sendable {
         paging = Paging(section["paging"]?.section(.paging), values: reply)
         since = section["since"]?.section(.since).flatMap { Since($0, values: reply) }
         threadVersion = reply.value(section["version"])
+        entryWhen = reply.condition(section["entry_when"])
         records = reply.value(section["records"]) ?? .wholeRecord
         allowsSingle = section["single"]?.bool() ?? (type == .identity)
         emptyWhen = reply.condition(section["empty_when"])
@@ -182,6 +185,7 @@ struct StreamReader {
         }
         if stream.type != .context {
             section.forbid(["version"], because: "only a context stream has one; a parent's goes in its 'entry'")
+            section.forbid(["entry_when"], because: "only a context stream has records with no entry")
             if stream.parents.count > 1 { section["parent"]?.report("only a context stream may have several parents.") }
         }
         if streams.contains(where: { $0.type == .context && stream.parents.contains($0.name) }) {

@@ -71,7 +71,8 @@ public struct StreamStatus: Sendable {
         network = account.network
         role = stream.definition.role
         every = stream.every
-        entries = [.identity, .context].contains(stream.definition.type) ? nil : tally.entries
+        let hasNoList = [.identity, .context].contains(stream.definition.type) && stream.definition.entryWhen == nil
+        entries = hasNoList ? nil : tally.entries
         expected = tally.expected
         let others = tally.warnings.count - Self.mostWarnings
         warnings =

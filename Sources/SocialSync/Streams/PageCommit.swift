@@ -33,6 +33,7 @@ struct PageCommit {
             generation: progress?.generation ?? list.walk.state.generation, now: now)
         if stream.definition.type == .context {
             try entries.save(context: rows.compactMap(\.entry?.record))
+            receipt.added = try listContext(in: store, stream: stream, network: network, now: now)
         } else {
             receipt.added = try entries.save(rows.compactMap(\.entry), notesSightings: list.walk.notesSightings)
         }
@@ -52,6 +53,22 @@ struct PageCommit {
         try store.saveWalk(of: list.key, try row(of: walk, in: stream))
         if let streamRow { try store.save(streamRow, account: list.key.account, stream: list.key.stream) }
         return receipt
+    }
+
+    /// Threads overlap, so their entries share one list, which leaves out what a parent lists. Returns how many are new.
+    private func listContext(in store: Store, stream: Stream, network: String, now: Instant) throws -> Int {
+        let account = list.key.account
+        var entries = rows.filter(\.isListedContext).compactMap(\.entry)
+        for parent in stream.parents {
+            let parentList = ListKey(account: account, stream: parent)
+            let sightings = try store.lastSeenGenerations(of: entries.map(\.key), in: parentList)
+            entries = entries.indices.filter { sightings[$0] == nil }.map { entries[$0] }
+        }
+        guard !entries.isEmpty else { return 0 }
+        let writer = try EntryWriter(
+            store: store, list: ListKey(account: account, stream: stream.name), role: stream.definition.role,
+            network: network, generation: 1, now: now)
+        return try writer.save(entries, notesSightings: false)
     }
 
     /// Deals with what a walk of the whole list did not meet. Returns how many entries were removed.
