@@ -59,6 +59,7 @@ import Testing
                 == "r.json: ok, 3 requests\n1 passed, 0 failed.\nNot exercised: drafts\n")
 
         #expect(try run("test notes --account mine --record r.json").errors.contains("exists already"))
+        #expect(try run("test notes post --account mine --record n.json").errors.hasSuffix("Did you mean 'posts'?\n"))
         #expect(try run("test notes --account mine --record down.json").status == 1)
         #expect(Files.names(in: folder.path).filter { $0.hasPrefix("down") } == [])
 

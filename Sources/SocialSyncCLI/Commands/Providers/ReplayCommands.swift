@@ -42,6 +42,11 @@ enum ReplayCommands {
         throws -> Int32
     {
         guard !Files.exists(path) else { throw Failure("\(path) exists already. Remove it, or name another file.") }
+        let stream = invocation.arguments.dropFirst().first
+        let names = Set(account.streams.map(\.name) + account.descriptor.streams.map(\.name)).sorted()
+        if let stream, names.spelling(of: stream) == nil {
+            throw Failure("\(account.descriptor.id) has no stream '\(stream)'. \(names.suggestion(for: stream))")
+        }
         // Opened first, so that a path that cannot be written costs no request.
         let draft = try DraftFile(path)
         let config = try ConfigFile(invocation).source().root()
@@ -52,7 +57,7 @@ enum ReplayCommands {
         let mostRequests = try invocation.count(.maxRequests) ?? recordedRequests
         let recording = try fetching(for: account, label: account.name) {
             try Recording(
-                of: account, settings: settings, descriptor: descriptor, stream: invocation.arguments.dropFirst().first,
+                of: account, settings: settings, descriptor: descriptor, stream: stream,
                 mostRequests: mostRequests, live: engine)
         }
         try draft.append(recording.text.bytes)
