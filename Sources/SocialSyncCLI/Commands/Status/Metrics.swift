@@ -24,7 +24,9 @@ struct Metrics {
             return (labels, budget)
         }
         add("stream_state", "1 for the state that the stream is in.", states) { $0 ? 1 : 0 }
-        add("stream_stale", "1 if the stream has never run, is long overdue or makes no progress.", streams) { $0.isStale ? 1 : 0 }
+        add("stream_stale", "1 if the stream has never run, is long overdue or makes no progress.", streams) {
+            $0.isStale ? 1 : 0
+        }
         add("stream_entries", "Entries that the stream lists now.", streams, \.entries)
         add("stream_expected_entries", "Entries that the provider says there are.", streams, \.expected)
         add("stream_warnings", "Warnings that something may be missing.", streams) { $0.warnings.count }
