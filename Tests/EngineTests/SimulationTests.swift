@@ -16,6 +16,16 @@ import Testing
         #expect(tally.requests > 0)
     }
 
+    /// `SocialSyncSimulate hostile-seed N` replays a failure.
+    @Test(arguments: 0..<8) func nothingIsLostInSilenceWhenTheProviderMisbehaves(batch: Int) throws {
+        var tally = Tally()
+        for seed in batch * 25..<(batch + 1) * 25 {
+            let history = try HostileHistory(seed: seed)
+            #expect(throws: Never.self, "Seed \(seed), \(history.title)") { try history.play(adding: &tally) }
+        }
+        #expect(tally.kills > 0 && tally.records > 0)
+    }
+
     @Test func cronTicksCostCloseToTheFewestRequests() throws {
         let days = try CronYear(days: 3)
         #expect(days.isCloseToFewest)

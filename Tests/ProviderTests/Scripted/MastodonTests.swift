@@ -102,7 +102,12 @@ extension ScriptedProvider {
                 first: [
                     .get(home, array(frost, hello), next: "\(api)/timelines/home?limit=40&max_id=91"),
                     .get(home + "&max_id=91", "[]"),
-                ], second: [.get(home, array(boost, frost, late), next: "\(api)/timelines/home?limit=40&max_id=92")],
+                ],
+                second: [
+                    .get(home, array(boost, frost, late), next: "\(api)/timelines/home?limit=40&max_id=92"),
+                    // A late post at the end of a page may have others behind it.
+                    .get(home + "&max_id=92", array(hello)),
+                ],
                 rows: [
                     Query.keys: ["home|101", "home|102", "home|91", "home|92"],
                     Query.reposts: ["wren|NULL|ivo@other.example|Thaw at last."],
