@@ -7,7 +7,7 @@ ALTER TABLE walks ADD COLUMN expected_count /* how many entries the provider las
 ALTER TABLE walks ADD COLUMN list_warnings /* what may be missing and why, one warning a line */ TEXT;
 
 ALTER TABLE entries ADD COLUMN place /* internal: its order in a timeline with removals; the top is highest */ INTEGER;
-ALTER TABLE entries ADD COLUMN earlier_place /* internal: its place before the latest full walk */ INTEGER;
+ALTER TABLE entries ADD COLUMN seen_place /* internal: its place by the last full walk that saw it */ INTEGER;
 
 ALTER TABLE rejects ADD COLUMN cleared_at /* when a full walk of its list no longer met it as a reject */ TEXT;
 ALTER TABLE rejects ADD COLUMN last_walk_id /* internal: the list that last had it */ INTEGER;

@@ -27,6 +27,16 @@ import Testing
         #expect(try worker.live == texts(1...20))
     }
 
+    @Test(arguments: [1, 2]) func aHeadThatFillsEveryRunDoesNotKeepHistoryFromItsTurn(bound: Int) throws {
+        let feed = Feed((1...8).reversed())
+        let worker = try Harness(streams: timeline(byCursor, sinceID), handler: feed.respond)
+        for round in 1...16 {
+            try worker.force(maxRequests: bound)
+            if round.isMultiple(of: bound == 1 ? 4 : 1) { feed.ids.update { $0 = (1...$0.count + 3).reversed() } }
+        }
+        #expect(try worker.live.starts(with: texts(1...8)))
+    }
+
     @Test(arguments: [false, true]) func aStreamIsStaleAfterADayInWhichItGotNoFurther(cursorsExpire: Bool) throws {
         let feed = Feed(1...500)
         let worker = try Harness(streams: collection(byCursor)) { request in

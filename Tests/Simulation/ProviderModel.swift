@@ -138,7 +138,9 @@ final class ProviderModel: SimulatedProvider {
 
     private func profile(of account: String) -> Response {
         let counts = styles.filter(\.isCountedInProfile).map { style in
-            (style.name, JSONValue(lists["/\(account)/\(style.name)"]?.countInProfile))
+            let list = lists["/\(account)/\(style.name)"]
+            list?.tricks?.countLastTold = list?.countInProfile
+            return (style.name, JSONValue(list?.countInProfile))
         }
         return Response(json: JSONValue.object([("id", .string(account))] + counts).text)
     }

@@ -114,9 +114,9 @@ struct Coverage {
     /// A record that the floor says is covered, but that is neither stored nor in an older gap: the floor is wrong.
     private func isSurprise(_ index: Int, under floor: Mark, in gap: Gap) -> Bool {
         let row = page.rows[index]
-        guard row.isTrusted, isCovered(index, by: floor, in: gap), !isKnown(index, before: gap.generation) else {
-            return false
-        }
+        // An audit that was restarted meets the records that it has stored itself, and must get past them.
+        let isStored = isKnown(index, before: gap.isAudit ? gap.generation : .max)
+        guard row.isTrusted, isCovered(index, by: floor, in: gap), !isStored else { return false }
         return !olderGaps.contains { !$0.isAtTop && $0.liesAbove(row) }
     }
 }

@@ -37,6 +37,8 @@ struct Walk {
         /// The generation that saw its entries.
         let generation: Int
         var isFullWalk = false
+        /// Its gap had not yet come down to the records that were stored before it.
+        var isAboveStored = false
         /// How many records its gap had seen before it. Nil for a page that was read again.
         var depth: Int?
         /// The walk is further than it has ever been, and not just back where it was before a restart.
@@ -58,7 +60,7 @@ struct Walk {
     private let earlierGeneration: Int
     /// Until the top of the list has come.
     private var headPlan: HeadPlan?
-    /// One page of a gap goes before the head.
+    /// The head waits until a gap that the last one kept from its turn has had a page.
     private var headWaits = false
     /// The generation whose cursor was given in this run. Any other cursor may have expired.
     private var freshGeneration: Int?
@@ -146,7 +148,7 @@ struct Walk {
         return page.rows.map { isPlainHistory ? nil : $0.key }
     }
 
-    private var isAtHead: Bool { headPlan != nil && !headWaits }
+    private var isAtHead: Bool { headPlan != nil && (!headWaits || openGaps == 0) }
     private var firstOpenIndex: Int? { state.gaps.firstIndex(where: isOpen) }
     private var firstOpenGap: Gap? { state.gaps.first(where: isOpen) }
 
@@ -207,8 +209,11 @@ struct Walk {
         if !isHead, let progress = checkEmptyAnswer(page) { return progress }
         if isHead { openHead(validator: validator) }
         guard let index = isHead ? 0 : firstOpenIndex else { return Progress(generation: state.generation) }
-        state.gapGoesFirst = isBesideOtherGaps
-        headWaits = false
+        // The rest of a head may take up a whole run too, so only a page of an older gap is that gap's turn.
+        if isHead || state.gaps[index].generation < state.generation {
+            state.gapGoesFirst = isBesideOtherGaps
+            headWaits = false
+        }
         let coverage = Coverage(
             page, lastSeen: lastSeen, firstGeneration: state.firstGeneration,
             olderGaps: state.gaps.dropFirst(index + 1),
@@ -267,16 +272,16 @@ struct Walk {
     func reach(of walk: Gap) -> EntryWriter.Reach? {
         if isCollection { return .everything }
         guard definition.hasRemovals else { return nil }
-        let stated = (setting.figure.isFresh ? setting.figure.value : nil) ?? walk.pager.total
+        let totals = [setting.figure.isFresh ? setting.figure.value : nil, walk.pager.total].compactMap(\.self)
         let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        return .timeline(sawTotal: stated.map { walk.count >= $0 } == true, isInTimeOrder: isInTimeOrder)
+        return .timeline(sawTotal: totals.contains { walk.count >= $0 }, isInTimeOrder: isInTimeOrder)
     }
 
     /// Whether the entries that `walk` has missed for the second time may be removed.
     mutating func allowsRemovals(after walk: Gap, misses: EntryWriter.Misses) -> Bool {
         let allows = state.weigh(
             misses, of: walk, against: setting.figure, isCollection: isCollection,
-            spansRuns: walk.generation <= earlierGeneration)
+            spansRuns: walk.generation <= earlierGeneration || setting.figure.isHandedOn)
         state.hasMisses = misses.missing > (allows ? misses.confirmed : 0)
         return allows
     }
@@ -359,6 +364,8 @@ extension Walk {
         let page = coverage.page
         var gap = state.gaps[index]
         var progress = Progress(generation: gap.generation, isFullWalk: gap.isFull)
+        progress.isAboveStored = gap.floor != nil || gap.generation == state.firstGeneration
+
         if !gap.pager.isProbing {
             progress.depth = gap.count
             count(coverage, in: &gap)

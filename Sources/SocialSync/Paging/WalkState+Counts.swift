@@ -9,6 +9,8 @@ struct Figure {
     var stated: StatedCount?
     /// It was read just before the walk, so that a change in the list shows in it too.
     var isFresh = false
+    /// That was in the last run, which had no room for the walk.
+    var isHandedOn = false
 
     var value: Int? { stated?.value }
 }
@@ -43,12 +45,14 @@ extension WalkState {
         let since = setting.stream.definition.since
         let advice = count.compare(
             expected: expected, entries: entries, statedAt: figure.stated?.statedAt,
-            isFresh: figure.isFresh || figure.value == nil, generation: generation, watermark: watermarks.newest,
+            isFresh: (figure.isFresh && !figure.isHandedOn) || figure.value == nil, generation: generation,
+            watermark: watermarks.newest,
             mayRecheck: !setting.isMetered && !setting.stream.definition.paging.isSinglePage)
         switch advice {
         case .nothing: return
         case .recheckRecent(let round):
             let floor = count.soundMark.map(Gap.Floor.mark) ?? .entries(before: (count.soundGeneration ?? 0) + 1)
+            generation += 1
             gaps = [Gap(generation: generation, floor: floor, isFull: false)]
             restGap(at: 0, round: round, now: setting.start)
         case .recheckAll:

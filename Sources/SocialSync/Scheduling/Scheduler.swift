@@ -135,10 +135,10 @@ final class Scheduler {
     private func figure(for stream: StreamSync, from source: Stream?) throws -> Figure {
         guard let source, let name = stream.stream.definition.expected else { return Figure() }
         let stated = try store.statedCount(name, account: stream.account.name)
+        if stated?.statedAt == run.start { return Figure(isNamed: true, stated: stated, isFresh: true) }
         // A run may have room for one request only. The next must then go on with the figure that it read.
-        let isHandedOn = stream.wasLeftWaiting(after: plan.rows[stream.account.name]?[source.name])
-        return Figure(
-            isNamed: true, stated: stated, isFresh: stated != nil && (stated?.statedAt == run.start || isHandedOn))
+        let isHandedOn = stated != nil && stream.wasLeftWaiting(after: plan.rows[stream.account.name]?[source.name])
+        return Figure(isNamed: true, stated: stated, isFresh: isHandedOn, isHandedOn: isHandedOn)
     }
 
     /// Sends the stream's next request if its limits and its own back-off allow, and else makes it wait.

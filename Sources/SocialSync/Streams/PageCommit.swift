@@ -38,7 +38,8 @@ struct PageCommit {
             receipt.rejected += 1
         }
         if stream.definition.hasRemovals, let progress, let depth = progress.depth {
-            try entries.place(rows.map(\.key), depth: depth, isFullWalk: progress.isFullWalk)
+            try entries.place(
+                rows.map(\.key), depth: depth, isFullWalk: progress.isFullWalk, isAboveStored: progress.isAboveStored)
         }
         var walk = list.walk
         if let whole = progress?.wholeWalk { receipt.removed = try settle(whole, of: &walk, with: entries) }

@@ -26,10 +26,9 @@ extension EntryWriter {
     }
 
     private static let isUnseen = "walk_id = ?1 AND removed_at IS NULL AND pass < ?2 AND pass >= ?3"
-    /// An entry with no place was stored before its timeline had removals, and can only go by its time.
+    /// Where the list is in the order of time, that decides, and places only break a tie.
     private static let isInReach = """
-        coalesce(?4 OR CASE WHEN place IS NULL OR ?5 IS NULL THEN nullif(at, first_seen_at) > ?6
-          ELSE place >= ?5 AND (?6 IS NULL OR at >= ?6) END, 0)
+        coalesce(?4 OR CASE WHEN nullif(at, first_seen_at) != ?6 THEN at > ?6 ELSE place >= ?5 END, 0)
         """
     private static let isMissing = "\(isUnseen) AND \(isInReach)"
 
@@ -85,7 +84,7 @@ extension EntryWriter {
             try database.run(
                 "UPDATE entries SET missed_at = NULL WHERE \(Self.isUnseen) AND missed_at IS NOT NULL AND NOT \(Self.isInReach)",
                 misses.values)
-            if misses.missing > removals.count { try carryPlacesOfMisses() }
+            try adoptPlaces()
         }
         return removals.count + (try removeChildren(of: removals, in: list.stream))
     }

@@ -39,6 +39,12 @@ enum Excuse: String {
     /// Its parent was marked removed, under one of these excuses.
     case removedWithItsParent
 
+    // Why a deleted entry may stay live. `status` must say that its removal is held.
+
+    /// The list changed between its figure and its pages, or has records without an id. Either makes the shortfall
+    /// grow just as a hidden entry would.
+    case heldByAnUnevenFigure
+
     // Why a request may go too soon.
 
     /// The machine's clock has jumped, so it cannot know how much of a wait has passed.

@@ -17,6 +17,11 @@ final class ListTricks {
     /// The ids of records that are served without one.
     var husks: Set<Int> = []
     var hasHadOutsizedID = false
+    /// What the profile last said of the list.
+    var countLastTold: Int?
+    /// A page was served while the list had more records than the profile last said, or it changed between two pages.
+    private(set) var hasStrayedFromItsFigure = false
+    private var lengthAtLastPage = 0
     /// Cursors of an epoch before this one had expired when the run began.
     var epochAtStartOfRun = 0
     /// Whether posts tell their language.
@@ -50,7 +55,12 @@ final class ListTricks {
     }
 
     func distort(_ page: inout Page, of list: ListModel) {
+        let hasOutgrownProfile = style.isCountedInProfile && list.countInProfile > countLastTold ?? .max
+        let hasChangedMidWalk = style.hasFigure && !page.isFirst && list.items.count != lengthAtLastPage
+        hasStrayedFromItsFigure = hasStrayedFromItsFigure || hasOutgrownProfile || hasChangedMidWalk
+        lengthAtLastPage = list.items.count
         hideRecords(in: &page, of: list)
+
         if let episode = episodes[.endless] { neverEnd(&page, episode: episode, epoch: list.cursorEpoch) }
         guard !page.records.isEmpty else { return }
         if isPlaying(.outOfOrder) { shuffle(&page.records) }

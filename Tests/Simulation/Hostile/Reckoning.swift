@@ -98,6 +98,10 @@ struct Reckoning {
         for item in list.deleted where live.contains(item.id) && !listed.contains(item.id) {
             if list.isCapped { return oracle.allow(.pastALastingCap) }
             guard !list.style.isTimeline || isClearlyAboveTheEnd(item) else { continue }
+            let isUneven = tricks.hasStrayedFromItsFigure || !tricks.husks.isEmpty
+            if isUneven, status.warnings.joined().contains("Holding back") {
+                return oracle.allow(.heldByAnUnevenFigure)
+            }
             throw Finding("a deleted entry is not marked removed", "\(path) \(item.id), \(status.summary)")
         }
     }
