@@ -35,6 +35,9 @@ final class ListModel {
         let epoch: Int?
     }
 
+    /// Added to the rank of a record that stays above all later ones.
+    static let rankOnTop = 1 << 40
+
     let style: ListStyle
     /// Nil for an honest provider.
     let tricks: ListTricks?

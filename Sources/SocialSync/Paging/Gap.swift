@@ -91,6 +91,9 @@ struct Gap: Equatable, Codable {
     var isAtTop: Bool { pager.position == nil }
     var isResting: Bool { recheck?.restingSince != nil }
 
+    /// By more than deletions in the meantime would explain.
+    var isFarShortOfEarlierTry: Bool { 2 * count < depthOwed }
+
     /// What to send as `since`. A full walk and an audit send none.
     var since: Mark? { isFull || isAudit || floor == .belowEveryMark ? nil : floorMark }
 

@@ -19,7 +19,7 @@ struct HeadPlan {
         func isFullWalkOlder(than interval: Duration) -> Bool {
             interval.hasPassed(since: state.fullWalkAt ?? .distantPast, at: start)
         }
-        let isFullUnderWay = openGaps.contains(where: \.isFull)
+        let isFullUnderWay = openGaps.contains { $0.isFull && ($0.recheck == nil || !$0.isAtTop) }
         let isFullDue = isForcedFull || (!isFullUnderWay && stream.fullEvery.map(isFullWalkOlder) == true)
         let isAlwaysFull = stream.definition.type == .collection && stream.fullEvery == nil
         isFull = isFullDue || isAlwaysFull

@@ -89,9 +89,14 @@ struct Walk {
                 self.state.gaps[index].pager.prepareToResume(paging: definition.paging)
             }
         }
-        guard setting.isForcedFull || !gapStandsInForHead else { return }
         planHead(isForcedFull: setting.isForcedFull)
-        headWaits = self.state.gapGoesFirst && openGaps > 0 && !setting.isForcedFull
+        if gapStandsInForHead, !setting.isForcedFull {
+            // A full walk that is due goes through the stretch of a recheck anyway, and must not wait for it.
+            let replacesRecheck = headPlan?.isFull == true && firstOpenGap?.recheck != nil
+            if !replacesRecheck { headPlan = nil }
+        } else {
+            headWaits = self.state.gapGoesFirst && openGaps > 0 && !setting.isForcedFull
+        }
     }
 
     // MARK: Where it stands
@@ -356,7 +361,9 @@ extension Walk {
         guard !coverage.isFiltered(gap) else { return }
         total = coverage.page.total
         guard gap.isAudit || gap.isFull, definition.since != nil else { return }
-        state.distrustedMarks = (state.distrustedMarks + coverage.marksAboveSurprise(in: gap)).suffix(8)
+        // A walk that takes over from an unfinished one meets records that are not stored, through no fault of a mark.
+        let suspects = gap.depthOwed == 0 ? coverage.marksAboveSurprise(in: gap) : []
+        state.distrustedMarks = (state.distrustedMarks.filter { !suspects.contains($0) } + suspects).suffix(8)
         if state.watermarks.lower(toTopOf: coverage.page, ignoring: state.distrustedMarks) { state.auditedAt = start }
     }
 
@@ -384,6 +391,11 @@ extension Walk {
         case _ where isAtFloor && !gap.isFull, .end:
             progress.isAdvance = true
             let isDoubtful = !isAtFloor && breaksOff(gap, wasFiltered: coverage.isFiltered(gap))
+            if isDoubtful, gap.isFull, gap.depthOwed == 0, gap.floor != nil {
+                // Only the stretch above the stored records is in doubt, so only that is walked again.
+                progress.wholeWalk = page.standing == .noContent ? nil : gap
+                state.gaps[index].isFull = false
+            }
             if isDoubtful, restOrGiveUp(at: index) { break }
             if closeGap(at: index), page.standing != .noContent { progress.wholeWalk = gap }
         case .broken(let reason):
@@ -432,11 +444,12 @@ extension Walk {
     /// Whether a timeline has ended above records that it is known to have had.
     private func breaksOff(_ gap: Gap, wasFiltered: Bool) -> Bool {
         guard !isCollection, !definition.paging.isSinglePage, !state.isOldestFirst else { return false }
+        if !wasFiltered, let total = gap.pager.total, gap.count >= max(1, total) { return false }
 
         let canMeetStored = gap.floor != nil && gap.floor != .belowEveryMark && !wasFiltered && !state.isEmpty
         if canMeetStored, gap.count > 0, !gap.endsAmongStored { return true }
-        // A recheck that gets as far as the walk before it, and no further, has learnt nothing new either.
-        return gap.count < gap.depthOwed || (gap.count == 0 && gap.recheck != nil)
+        // An empty list tells a recheck nothing.
+        return gap.isFarShortOfEarlierTry || (gap.count == 0 && gap.recheck != nil)
     }
 
     /// Returns whether the gap rests, to be walked again. If not, it is to be closed.
@@ -445,7 +458,7 @@ extension Walk {
         let round = gap.recheck.map { $0.round + 1 } ?? 0
         guard round < Gap.Recheck.rests.count else { return false }
         // What the user has asked for is still owed to them. Anything more would be money spent on a suspicion.
-        guard !setting.isMetered || gap.count < gap.depthOwed else {
+        guard !setting.isMetered || gap.isFarShortOfEarlierTry else {
             state.hasBrokenOff = !gap.isFull
             return false
         }

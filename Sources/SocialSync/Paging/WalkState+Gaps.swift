@@ -23,6 +23,7 @@ extension WalkState {
             let earlier = gaps.filter(\.isFull)
             gap.floor = earlier.last { $0.floor != nil }?.floor ?? gap.floor
             if !isCollection { gap.depthOwed = earlier.map { max($0.count, $0.depthOwed) }.max() ?? 0 }
+            gap.recheck = earlier.compactMap(\.recheck).first.map { Gap.Recheck(round: $0.round) }
             gaps = isCollection ? [] : gaps.filter { !$0.isFull }
         }
         gaps.insert(gap, at: 0)

@@ -170,7 +170,7 @@ final class HostileProvider: SimulatedProvider {
         func post(isOnTop: Bool = false, _ change: (inout ListModel.Item) -> Void) {
             var item = model.newItem(for: style)
             change(&item)
-            if isOnTop { item.rank += 1 << 40 }
+            if isOnTop { item.rank += ListModel.rankOnTop }
             list.insert(item)
             list.late?.followers += 1
             episode.items.append(item)

@@ -109,7 +109,10 @@ struct Reckoning {
     /// Below the oldest listed entry, a deletion looks like a cap. Once entries have moved, no time tells their order.
     private func isClearlyAboveTheEnd(_ item: ListModel.Item) -> Bool {
         guard list.moves == 0, let oldest = list.records.last, !isStillBlank(oldest.id) else { return false }
-        return item.rank > oldest.rank && item.time > oldest.time && !tricks.ledger.servedBlank.contains(item.id)
+        // One that was held on top may have gone before the oldest was made.
+        let isNewer = item.rank % ListModel.rankOnTop > oldest.rank
+        return isNewer && item.rank > oldest.rank && item.time > oldest.time
+            && !tricks.ledger.servedBlank.contains(item.id)
     }
 }
 

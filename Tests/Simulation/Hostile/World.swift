@@ -54,7 +54,11 @@ final class World {
         lastWasKilled = report == nil
         tally.countRun(requests: requestCount, wasKilled: lastWasKilled)
         for stream in report?.streams ?? [] { process.log?("\(stream.name) is \(stream.status) \(stream.error ?? "")") }
+        if let log = process.log, requestCount > 0 {
+            try folder.rows("SELECT 'stored: /' || account || '/' || stream, parent, state FROM walks").forEach(log)
+        }
         try checkRequests()
+
         // A refused OAuth 2 token can be renewed, and the model never revokes a grant.
         let lost = report?.streams.first { $0.status == "needs_login" && !model.traits.hasFixedToken }
         try require(lost == nil, else: "a live grant is given up", lost?.error ?? "")
