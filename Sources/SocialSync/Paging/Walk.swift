@@ -37,6 +37,8 @@ struct Walk {
         /// The generation that saw its entries.
         let generation: Int
         var isFullWalk = false
+        /// Its gap had not yet come down to the records that were stored before it.
+        var isAboveStored = false
         /// How many records its gap had seen before it. Nil for a page that was read again.
         var depth: Int?
         /// The walk is further than it has ever been, and not just back where it was before a restart.
@@ -58,7 +60,7 @@ struct Walk {
     private let earlierGeneration: Int
     /// Until the top of the list has come.
     private var headPlan: HeadPlan?
-    /// One page of a gap goes before the head.
+    /// The head waits until a gap that the last one kept from its turn has had a page.
     private var headWaits = false
     /// The generation whose cursor was given in this run. Any other cursor may have expired.
     private var freshGeneration: Int?
@@ -87,9 +89,14 @@ struct Walk {
                 self.state.gaps[index].pager.prepareToResume(paging: definition.paging)
             }
         }
-        guard setting.isForcedFull || !gapStandsInForHead else { return }
         planHead(isForcedFull: setting.isForcedFull)
-        headWaits = self.state.gapGoesFirst && openGaps > 0 && !setting.isForcedFull
+        if gapStandsInForHead, !setting.isForcedFull {
+            // A full walk that is due goes through the stretch of a recheck anyway, and must not wait for it.
+            let replacesRecheck = headPlan?.isFull == true && firstOpenGap?.recheck != nil
+            if !replacesRecheck { headPlan = nil }
+        } else {
+            headWaits = self.state.gapGoesFirst && openGaps > 0 && !setting.isForcedFull
+        }
     }
 
     // MARK: Where it stands
@@ -146,7 +153,7 @@ struct Walk {
         return page.rows.map { isPlainHistory ? nil : $0.key }
     }
 
-    private var isAtHead: Bool { headPlan != nil && !headWaits }
+    private var isAtHead: Bool { headPlan != nil && (!headWaits || openGaps == 0) }
     private var firstOpenIndex: Int? { state.gaps.firstIndex(where: isOpen) }
     private var firstOpenGap: Gap? { state.gaps.first(where: isOpen) }
 
@@ -207,8 +214,11 @@ struct Walk {
         if !isHead, let progress = checkEmptyAnswer(page) { return progress }
         if isHead { openHead(validator: validator) }
         guard let index = isHead ? 0 : firstOpenIndex else { return Progress(generation: state.generation) }
-        state.gapGoesFirst = isBesideOtherGaps
-        headWaits = false
+        // The rest of a head may take up a whole run too, so only a page of an older gap is that gap's turn.
+        if isHead || state.gaps[index].generation < state.generation {
+            state.gapGoesFirst = isBesideOtherGaps
+            headWaits = false
+        }
         let coverage = Coverage(
             page, lastSeen: lastSeen, firstGeneration: state.firstGeneration,
             olderGaps: state.gaps.dropFirst(index + 1),
@@ -267,16 +277,16 @@ struct Walk {
     func reach(of walk: Gap) -> EntryWriter.Reach? {
         if isCollection { return .everything }
         guard definition.hasRemovals else { return nil }
-        let stated = (setting.figure.isFresh ? setting.figure.value : nil) ?? walk.pager.total
+        let totals = [setting.figure.isFresh ? setting.figure.value : nil, walk.pager.total].compactMap(\.self)
         let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        return .timeline(sawTotal: stated.map { walk.count >= $0 } == true, isInTimeOrder: isInTimeOrder)
+        return .timeline(sawTotal: totals.contains { walk.count >= $0 }, isInTimeOrder: isInTimeOrder)
     }
 
     /// Whether the entries that `walk` has missed for the second time may be removed.
     mutating func allowsRemovals(after walk: Gap, misses: EntryWriter.Misses) -> Bool {
         let allows = state.weigh(
             misses, of: walk, against: setting.figure, isCollection: isCollection,
-            spansRuns: walk.generation <= earlierGeneration)
+            spansRuns: walk.generation <= earlierGeneration || setting.figure.isHandedOn)
         state.hasMisses = misses.missing > (allows ? misses.confirmed : 0)
         return allows
     }
@@ -351,7 +361,9 @@ extension Walk {
         guard !coverage.isFiltered(gap) else { return }
         total = coverage.page.total
         guard gap.isAudit || gap.isFull, definition.since != nil else { return }
-        state.distrustedMarks = (state.distrustedMarks + coverage.marksAboveSurprise(in: gap)).suffix(8)
+        // A walk that takes over from an unfinished one meets records that are not stored, through no fault of a mark.
+        let suspects = gap.depthOwed == 0 ? coverage.marksAboveSurprise(in: gap) : []
+        state.distrustedMarks = (state.distrustedMarks.filter { !suspects.contains($0) } + suspects).suffix(8)
         if state.watermarks.lower(toTopOf: coverage.page, ignoring: state.distrustedMarks) { state.auditedAt = start }
     }
 
@@ -359,6 +371,8 @@ extension Walk {
         let page = coverage.page
         var gap = state.gaps[index]
         var progress = Progress(generation: gap.generation, isFullWalk: gap.isFull)
+        progress.isAboveStored = gap.floor != nil || gap.generation == state.firstGeneration
+
         if !gap.pager.isProbing {
             progress.depth = gap.count
             count(coverage, in: &gap)
@@ -377,6 +391,11 @@ extension Walk {
         case _ where isAtFloor && !gap.isFull, .end:
             progress.isAdvance = true
             let isDoubtful = !isAtFloor && breaksOff(gap, wasFiltered: coverage.isFiltered(gap))
+            if isDoubtful, gap.isFull, gap.depthOwed == 0, gap.floor != nil {
+                // Only the stretch above the stored records is in doubt, so only that is walked again.
+                progress.wholeWalk = page.standing == .noContent ? nil : gap
+                state.gaps[index].isFull = false
+            }
             if isDoubtful, restOrGiveUp(at: index) { break }
             if closeGap(at: index), page.standing.isTrueEnd { progress.wholeWalk = gap }
         case .broken(let reason):
@@ -425,11 +444,12 @@ extension Walk {
     /// Whether a timeline has ended above records that it is known to have had.
     private func breaksOff(_ gap: Gap, wasFiltered: Bool) -> Bool {
         guard !isCollection, !definition.paging.isSinglePage, !state.isOldestFirst else { return false }
+        if !wasFiltered, let total = gap.pager.total, gap.count >= max(1, total) { return false }
 
         let canMeetStored = gap.floor != nil && gap.floor != .belowEveryMark && !wasFiltered && !state.isEmpty
         if canMeetStored, gap.count > 0, !gap.endsAmongStored { return true }
-        // A recheck that gets as far as the walk before it, and no further, has learnt nothing new either.
-        return gap.count < gap.depthOwed || (gap.count == 0 && gap.recheck != nil)
+        // An empty list tells a recheck nothing.
+        return gap.isFarShortOfEarlierTry || (gap.count == 0 && gap.recheck != nil)
     }
 
     /// Returns whether the gap rests, to be walked again. If not, it is to be closed.
@@ -438,7 +458,7 @@ extension Walk {
         let round = gap.recheck.map { $0.round + 1 } ?? 0
         guard round < Gap.Recheck.rests.count else { return false }
         // What the user has asked for is still owed to them. Anything more would be money spent on a suspicion.
-        guard !setting.isMetered || gap.count < gap.depthOwed else {
+        guard !setting.isMetered || gap.isFarShortOfEarlierTry else {
             state.hasBrokenOff = !gap.isFull
             return false
         }
