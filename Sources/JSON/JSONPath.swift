@@ -2,7 +2,8 @@ import SocialSyncSupport
 
 /// The part of RFC 9535 with names, quoted names, indexes, `*`, `..` and equality filters.
 ///
-/// Beyond the RFC, a bare name may hold `@`, `#`, `$` and `-`, as in `$.artist.#text`.
+/// Beyond the RFC, a bare name may hold `@`, `#`, `$` and `-`, as in `$.artist.#text`, and `..name` does
+/// not look inside a value that it has found.
 package struct JSONPath: Sendable, CustomStringConvertible {
     enum Segment: Sendable {
         case name([UInt8])
@@ -12,6 +13,8 @@ package struct JSONPath: Sendable, CustomStringConvertible {
         case descent
         /// With no literal, the path only has to exist.
         case filter(JSONPath, literal: JSONNode?, isEqual: Bool)
+
+        var isDescent: Bool { if case .descent = self { true } else { false } }
 
         var isSingular: Bool {
             switch self {
@@ -42,11 +45,16 @@ package struct JSONPath: Sendable, CustomStringConvertible {
     package func first(in root: JSONNode) -> JSONNode? { isSingular ? container(in: root) : all(in: root).first }
 
     package func all(in root: JSONNode) -> [JSONNode] {
-        segments.reduce([root]) { nodes, segment in
-            var nodes = nodes
-            if case .descent = segment { nodes = Self.outermost(of: nodes) }
-            return nodes.flatMap { Self.matches(of: segment, in: $0) }
+        var nodes = [root]
+        var followsDescent = false
+        for segment in segments {
+            if segment.isDescent { nodes = Self.outermost(of: nodes) }
+            nodes = nodes.flatMap { Self.matches(of: segment, in: $0) }
+            // A record may hold JSON that a stranger wrote, which must not pass for another record of the tree.
+            if followsDescent, case .name = segment { nodes = Self.outermost(of: nodes) }
+            followsDescent = segment.isDescent
         }
+        return nodes
     }
 
     /// An earlier `..` may have found one value inside another. Searching both would find the same values again, as

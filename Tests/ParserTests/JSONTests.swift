@@ -80,6 +80,12 @@ import Testing
         {"a":{"b":1,"#text":2},"it's":3,"é":4,"l":[{"k":"x","v":5},{"k":100,"v":6},{"k":null,"v":7},{"v":8}]}
         """#
 
+    @Test func aNameAtEveryDepthIsNotSoughtInsideAValueThatItFound() throws {
+        let tree = #"{"post":{"id":1,"record":{"post":{"id":9}}},"replies":[{"post":{"id":2}}]}"#
+        let ids = try JSONPath(parsing: "$..post.id").all(in: JSONNode(parsing: tree.bytes))
+        #expect(ids.map(\.int) == [1, 2])
+    }
+
     @Test(arguments: [
         ("$.a.b", "1"), ("$.a.#text", "2"), (#"$['it\'s']"#, "3"), (#"$[ "\u00e9" ]"#, "4"), ("$.é", "4"),
         ("$.a.*", "1 2"), ("$.l[0].v", "5"), ("$.l[-1].v", "8"), ("$.l[4]", ""), ("$.l[-5]", ""), ("$.a[0]", ""),

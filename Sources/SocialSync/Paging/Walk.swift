@@ -197,6 +197,11 @@ struct Walk {
         }
     }
 
+    /// The provider's figures for the whole list that are up to date.
+    private func totals(for gap: Gap) -> [Int] {
+        [setting.figure.isFresh ? setting.figure.value : nil, gap.pager.total].compactMap(\.self)
+    }
+
     private func pageSize(for gap: Gap) -> Int? {
         guard let size = definition.paging.size else { return nil }
         if !gap.isFull { return min(gap.pageSize ?? size.first, size.most) }
@@ -277,9 +282,8 @@ struct Walk {
     func reach(of walk: Gap) -> EntryWriter.Reach? {
         if isCollection { return .everything }
         guard definition.hasRemovals else { return nil }
-        let totals = [setting.figure.isFresh ? setting.figure.value : nil, walk.pager.total].compactMap(\.self)
         let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        return .timeline(sawTotal: totals.contains { walk.count >= $0 }, isInTimeOrder: isInTimeOrder)
+        return .timeline(sawTotal: totals(for: walk).contains { walk.count >= $0 }, isInTimeOrder: isInTimeOrder)
     }
 
     /// Whether the entries that `walk` has missed for the second time may be removed.
@@ -444,7 +448,7 @@ extension Walk {
     /// Whether a timeline has ended above records that it is known to have had.
     private func breaksOff(_ gap: Gap, wasFiltered: Bool) -> Bool {
         guard !isCollection, !definition.paging.isSinglePage, !state.isOldestFirst else { return false }
-        if !wasFiltered, let total = gap.pager.total, gap.count >= max(1, total) { return false }
+        if !wasFiltered, totals(for: gap).contains(where: { gap.count >= max(1, $0) }) { return false }
 
         let canMeetStored = gap.floor != nil && gap.floor != .belowEveryMark && !wasFiltered && !state.isEmpty
         if canMeetStored, gap.count > 0, !gap.endsAmongStored { return true }

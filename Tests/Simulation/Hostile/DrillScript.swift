@@ -234,6 +234,8 @@ struct DrillScript {
         let first = world.requestCount
         try world.run(after: .minutes(17), bounded(to: nil))
         try require(first + world.requestCount > 0, else: "a wait outlasts its length after the clock is set back")
+        // A collection whose walk a limit has cut short finishes that walk before it reads its top again.
+        if try status().openGaps > 0 { try world.run(after: .minutes(17)) }
         try world.run(after: .minutes(17))
         try requireWhole(else: "a stream stays behind after the clock is set back")
     }
