@@ -258,7 +258,11 @@ final class Scheduler {
         let now = run.clock.now
         switch effect {
         case .prefetch: try prefetch(stream)
-        case .confirmIdentity(let person): account.confirmIdentity(person)
+        case .confirmIdentity(let person):
+            // Writing the credentials takes a while, and a kill in it must not lose what the reply said of a limit.
+            try gate.saveBudgets(now: now)
+            account.confirmIdentity(person)
+
         case .requireLogin(let reason): account.auth?.requireLogin(because: reason)
         case .commit(let commit):
             let receipt = try commit.write(to: store, stream: stream.stream, network: network, now: now)

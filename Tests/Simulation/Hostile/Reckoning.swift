@@ -47,9 +47,19 @@ struct Reckoning {
     private func checkHealth(mayBeOverdue: Bool) throws {
         // A parent whose removal is held back is still asked for its list, which has gone.
         if let parent = oracle.parent(of: path), model.lists[parent.path]?.isCapped == true { return }
-        let isHealthy = status.state == .ok && status.openGaps == 0 && (mayBeOverdue || !status.isStale)
+        let isHealthy = status.state == .ok && (mayBeOverdue || !status.isStale)
         try require(isHealthy, else: "a stream is not healthy after the calm", "\(path) \(status.summary)")
+        guard status.openGaps > 0 else { return }
+        try require(hasHeldParent, else: "a gap is open after the calm", "\(path) \(status.summary)")
+        oracle.allow(.heldByAnUnevenFigure)
     }
+
+    /// A parent has gone but is still live, so a gap in its list can never be closed. Its own list accounts for that.
+    private var hasHeldParent: Bool {
+        guard let parent = oracle.parent(of: path), let parents = model.lists[parent.path] else { return false }
+        return oracle.live(in: parent.path).contains { id in !parents.items.contains { $0.id == id } }
+    }
+
 
     private func excuse(forLossOf id: Int) throws -> Excuse {
         let detail = "\(path) \(id), \(status.summary)"
