@@ -26,6 +26,14 @@ import Testing
         #expect(tally.kills > 0 && tally.records > 0)
     }
 
+    /// Among them a budget lost to a kill, a shortfall learnt from a disturbed walk, and a depth owed to an endless list.
+    @Test(arguments: [282, 440, 1015, 1382, 1403, 1503, 1602, 2095, 2872, 3337])
+    func hostileHistoriesThatOnceFailedPass(seed: Int) throws {
+        var tally = Tally()
+        try HostileHistory(seed: seed).play(adding: &tally)
+        #expect(tally.requests > 0)
+    }
+
     @Test func cronTicksCostCloseToTheFewestRequests() throws {
         let days = try CronYear(days: 3)
         #expect(days.isCloseToFewest)

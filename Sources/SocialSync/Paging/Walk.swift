@@ -51,31 +51,31 @@ struct Walk {
 
     private static let restartLimit = 2
     /// A few pages of nothing but tombstones are walked past. More suggest that the descriptor does not fit.
-    private static let rejectedPageLimit = 5
+    static let rejectedPageLimit = 5
 
-    private(set) var state: WalkState
-    private let setting: Setting
-    private let parentVersion: String?
+    var state: WalkState
+    let setting: Setting
+    let parentVersion: String?
     /// The last generation that an earlier run began.
-    private let earlierGeneration: Int
+    let earlierGeneration: Int
     /// Until the top of the list has come.
-    private var headPlan: HeadPlan?
+    var headPlan: HeadPlan?
     /// The head waits until a gap that the last one kept from its turn has had a page.
     private var headWaits = false
     /// The generation whose cursor was given in this run. Any other cursor may have expired.
-    private var freshGeneration: Int?
+    var freshGeneration: Int?
     /// By the gap's generation. A collection's are counted together, since each of its restarts is a new generation.
     private var restarts: [Int: Int] = [:]
-    private var rejectedPagesInARow = 0
+    var rejectedPagesInARow = 0
     /// Why the top of the list was rejected whole, while no record since has mapped.
-    private var rejectionAtTop: String?
+    var rejectionAtTop: String?
     /// The total on a page that was asked for without `since` in this run, and so counts the whole list.
-    private var total: Int?
+    var total: Int?
 
-    private var stream: Stream { setting.stream }
-    private var definition: StreamDefinition { stream.definition }
-    private var isCollection: Bool { definition.type == .collection }
-    private var start: Instant { setting.start }
+    var stream: Stream { setting.stream }
+    var definition: StreamDefinition { stream.definition }
+    var isCollection: Bool { definition.type == .collection }
+    var start: Instant { setting.start }
 
     init(_ setting: Setting, state: WalkState = WalkState(), parentVersion: String? = nil) {
         self.setting = setting
@@ -154,7 +154,7 @@ struct Walk {
     }
 
     private var isAtHead: Bool { headPlan != nil && (!headWaits || openGaps == 0) }
-    private var firstOpenIndex: Int? { state.gaps.firstIndex(where: isOpen) }
+    var firstOpenIndex: Int? { state.gaps.firstIndex(where: isOpen) }
     private var firstOpenGap: Gap? { state.gaps.first(where: isOpen) }
 
     private var nextGap: Gap? {
@@ -167,7 +167,7 @@ struct Walk {
     }
 
     /// The gap that the top of the list will open.
-    private var head: Gap? {
+    var head: Gap? {
         guard let headPlan else { return nil }
         let generation = state.generation + 1
         let isFull = headPlan.isFull || generation == state.firstGeneration
@@ -184,10 +184,10 @@ struct Walk {
 
     /// An overlap may be longer than a bounded run. If each head read it again, it would open a new gap faster than the
     /// old ones close. So it waits until none is open.
-    private var putsOffOverlap: Bool { definition.since?.overlap != nil && headPlan?.isFull == false && openGaps > 0 }
+    var putsOffOverlap: Bool { definition.since?.overlap != nil && headPlan?.isFull == false && openGaps > 0 }
 
     /// History stops where it has met the `backfill` bound, and goes on if that is raised.
-    private func isOpen(_ gap: Gap) -> Bool {
+    func isOpen(_ gap: Gap) -> Bool {
         guard !gap.isResting else { return false }
         guard !isCollection, gap.floor == nil, !gap.isAtTop else { return true }
         switch stream.backfill {
@@ -198,7 +198,7 @@ struct Walk {
     }
 
     /// The provider's figures for the whole list that are up to date.
-    private func totals(for gap: Gap) -> [Int] {
+    func totals(for gap: Gap) -> [Int] {
         [setting.figure.isFresh ? setting.figure.value : nil, gap.pager.total].compactMap(\.self)
     }
 
@@ -275,243 +275,4 @@ struct Walk {
 
     /// After a long wait, a cursor is no safer than one from an earlier run.
     mutating func distrustCursor() { freshGeneration = nil }
-
-    // MARK: With the page in the database
-
-    /// Which entries can be missing, now that this walk has seen the whole list. Nil if the stream removes none.
-    func reach(of walk: Gap) -> EntryWriter.Reach? {
-        if isCollection { return .everything }
-        guard definition.hasRemovals else { return nil }
-        let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        return .timeline(sawTotal: totals(for: walk).contains { walk.count >= $0 }, isInTimeOrder: isInTimeOrder)
-    }
-
-    /// Whether the entries that `walk` has missed for the second time may be removed.
-    mutating func allowsRemovals(after walk: Gap, misses: EntryWriter.Misses) -> Bool {
-        let allows = state.weigh(
-            misses, of: walk, against: setting.figure, isCollection: isCollection,
-            spansRuns: walk.generation <= earlierGeneration || setting.figure.isHandedOn)
-        state.hasMisses = misses.missing > (allows ? misses.confirmed : 0)
-        return allows
-    }
-
-    /// A timeline is compared with a figure only when nothing is known to be missing from it.
-    var isReadyToCompare: Bool {
-        !isCollection && state.gaps.isEmpty && headPlan == nil && state.hasNewFigure(setting.figure, total: total)
-    }
-
-    mutating func compareCount(entries: Int) { state.compare(entries: entries, total: total, setting: setting) }
-
-    /// Returns the warnings that have come up since they were last asked for.
-    mutating func takeNews() -> [ListWarning] {
-        let warnings = state.warnings(of: definition).filter { $0.kind != nil }
-        defer { state.warningsTold = warnings.compactMap(\.kind) }
-        return warnings.filter { warning in !state.warningsTold.contains { $0 == warning.kind } }
-    }
-}
-
-// MARK: With each page
-
-extension Walk {
-    private mutating func planHead(isForcedFull: Bool) {
-        headPlan = HeadPlan(
-            for: stream, state: state, openGaps: state.gaps.filter(isOpen), start: start, isForcedFull: isForcedFull)
-    }
-
-    private mutating func startAgain(at index: Int) {
-        state.rewindGap(at: index, of: definition)
-        if isCollection { planHead(isForcedFull: true) }
-    }
-
-    private mutating func openHead(validator: Validator?) {
-        guard var gap = head else { return }
-        gap.validator = validator
-        if !putsOffOverlap {
-            state.overlapOwed = nil
-        } else if case .mark(let floor) = state.floor(below: gap.generation, since: definition.since) {
-            state.overlapOwed = min(floor, state.overlapOwed ?? floor)
-        }
-        if gap.isFull, !isCollection { state.fullWalkAt = start }
-        state.open(gap, isCollection: isCollection)
-        headPlan = nil
-    }
-
-    /// Some providers answer an expired cursor with an empty last page. So when one from an earlier run gets that
-    /// answer, the page before it, which had records, is asked for again. Nil if the page is to be taken at its word.
-    private mutating func checkEmptyAnswer(_ page: Page) -> Progress? {
-        guard let index = firstOpenIndex, !state.gaps[index].isAtTop else { return nil }
-        let gap = state.gaps[index]
-        guard page.rows.isEmpty, page.next == nil, !page.standing.isByRule else {
-            if !page.rows.isEmpty, !gap.pager.isProbing { state.probes = 0 }
-            return nil
-        }
-        if gap.pager.isProbing {
-            startAgain(at: index)
-        } else {
-            guard isResuming, state.probes < gap.pager.probesAllowed(paging: definition.paging, seen: gap.count) else {
-                return nil
-            }
-            state.probes += 1
-            if !state.gaps[index].pager.stepBackToProbe() { startAgain(at: index) }
-        }
-        return Progress(generation: gap.generation)
-    }
-
-    private mutating func noteTop(of coverage: Coverage, in gap: Gap) {
-        state.noteTop(parentVersion: parentVersion)
-        rejectionAtTop = coverage.page.wholeRejection
-        guard !isCollection else { return }
-        state.isOldestFirst = coverage.page.isOldestFirst(in: definition) ?? state.isOldestFirst
-        guard !coverage.isFiltered(gap) else { return }
-        total = coverage.page.total
-        guard gap.isAudit || gap.isFull, definition.since != nil else { return }
-        // A walk that takes over from an unfinished one meets records that are not stored, through no fault of a mark.
-        let suspects = gap.depthOwed == 0 ? coverage.marksAboveSurprise(in: gap) : []
-        state.distrustedMarks = (state.distrustedMarks.filter { !suspects.contains($0) } + suspects).suffix(8)
-        if state.watermarks.lower(toTopOf: coverage.page, ignoring: state.distrustedMarks) { state.auditedAt = start }
-    }
-
-    private mutating func advanceGap(at index: Int, over coverage: Coverage, isHead: Bool) -> Progress {
-        let page = coverage.page
-        var gap = state.gaps[index]
-        var progress = Progress(generation: gap.generation, isFullWalk: gap.isFull)
-        progress.isAboveStored = gap.floor != nil || gap.generation == state.firstGeneration
-
-        if !gap.pager.isProbing {
-            progress.depth = gap.count
-            count(coverage, in: &gap)
-        }
-        let step = gap.pager.advance(past: page, paging: definition.paging)
-        // In a list that is oldest first, the new records lie beyond the covered ones.
-        let readsOn = state.isOldestFirst && !setting.isMetered
-        let isAtFloor = step != .back && !readsOn && coverage.reachesFloor(of: gap)
-        if isAtFloor, gap.isFull { gap.floor = nil }
-        state.gaps[index] = gap
-        freshGeneration = gap.generation
-        progress.isAdvance = gap.pager.pages > state.deepestPage
-        if gap.isFull { state.gaps[(index + 1)...].removeAll(where: coverage.hasPassed) }
-
-        switch step {
-        case _ where isAtFloor && !gap.isFull, .end:
-            progress.isAdvance = true
-            let isDoubtful = !isAtFloor && breaksOff(gap, wasFiltered: coverage.isFiltered(gap))
-            if isDoubtful, gap.isFull, gap.depthOwed == 0, gap.floor != nil {
-                // Only the stretch above the stored records is in doubt, so only that is walked again.
-                progress.wholeWalk = page.standing == .noContent ? nil : gap
-                state.gaps[index].isFull = false
-            }
-            if isDoubtful, restOrGiveUp(at: index) { break }
-            if closeGap(at: index), page.standing.isTrueEnd { progress.wholeWalk = gap }
-        case .broken(let reason):
-            progress.fault = reason
-            state.rewindGap(at: index, of: definition)
-        case .tooManyEmptyPages: progress.fault = "the provider sent \(Pager.emptyPageLimit) empty pages in a row"
-        case .more: if !isAtFloor { state.absorbGap(below: index, over: coverage, isHead: isHead) }
-        case .back: break
-        }
-        if progress.isAdvance, !isHead { state.strikes = 0 }
-        return progress
-    }
-
-    private mutating func count(_ coverage: Coverage, in gap: inout Gap) {
-        let page = coverage.page
-        // Where the count is held against the provider's total, a record that came twice must count once.
-        gap.count += isCollection || definition.hasRemovals ? coverage.newRows(for: gap) : page.rows.count
-        gap.namelessCount += page.rows.count { $0.reject != nil && $0.key == nil }
-        gap.endsAmongStored = coverage.endsAmongStored(for: gap) ?? gap.endsAmongStored
-        if let size = definition.paging.size, !gap.isFull {
-            // Pages grow only while they are new to their last record, so that little is read twice.
-            let hasMore = !gap.endsAmongStored && !page.rows.isEmpty
-            gap.pageSize = hasMore ? min(size.most, 3 * (gap.pageSize ?? size.first)) : nil
-        }
-        guard !isCollection else { return }
-        let trusted = page.rows.filter(\.isTrusted)
-        let times = trusted.compactMap(\.time)
-        // Where the list is in the order of an action whose time is not told, one old record says nothing. Elsewhere the
-        // last may be out of place, but hardly the last two.
-        let isInTimeOrder = definition.since != nil || definition.entry.addedAt != nil
-        gap.oldest = (isInTimeOrder ? times.suffix(2).max() : times.max()) ?? gap.oldest
-        guard let since = definition.since else {
-            gap.trailingKeys = (gap.trailingKeys + trusted.compactMap(\.key)).suffix(3)
-            return
-        }
-        // Old history that was restarted meets records newer than the watermark. A `backfill` bound may stop it before
-        // it is down to the watermark, so those records must not raise that: the next head fetches what lies between.
-        let isOldHistory = gap.floor == nil && gap.generation != state.generation
-        // Nor may a newer record on a later page: it was made during the walk, perhaps after others that are not seen.
-        let isBelowTop = gap.lastMark != nil && !state.isOldestFirst
-        let ceiling = isOldHistory || isBelowTop ? state.watermarks.newest : nil
-        gap.lastMark = trusted.last?.mark ?? gap.lastMark
-        state.watermarks.add(page, upTo: ceiling, ignoring: state.distrustedMarks, overlap: since.overlap)
-    }
-
-    /// Whether a timeline has ended above records that it is known to have had.
-    private func breaksOff(_ gap: Gap, wasFiltered: Bool) -> Bool {
-        guard !isCollection, !definition.paging.isSinglePage, !state.isOldestFirst else { return false }
-        if !wasFiltered, totals(for: gap).contains(where: { gap.count >= max(1, $0) }) { return false }
-
-        let canMeetStored = gap.floor != nil && gap.floor != .belowEveryMark && !wasFiltered && !state.isEmpty
-        if canMeetStored, gap.count > 0, !gap.endsAmongStored { return true }
-        // An empty list tells a recheck nothing.
-        return gap.isFarShortOfEarlierTry || (gap.count == 0 && gap.recheck != nil)
-    }
-
-    /// Returns whether the gap rests, to be walked again. If not, it is to be closed.
-    private mutating func restOrGiveUp(at index: Int) -> Bool {
-        let gap = state.gaps[index]
-        let round = gap.recheck.map { $0.round + 1 } ?? 0
-        guard round < Gap.Recheck.rests.count else { return false }
-        // What the user has asked for is still owed to them. Anything more would be money spent on a suspicion.
-        guard !setting.isMetered || gap.isFarShortOfEarlierTry else {
-            state.hasBrokenOff = !gap.isFull
-            return false
-        }
-        state.rewindGap(at: index, of: definition)
-        state.restGap(at: index, round: round, now: start)
-        return true
-    }
-
-    /// Returns whether the gap was a full walk that saw the whole list.
-    private mutating func closeGap(at index: Int) -> Bool {
-        let gap = state.gaps.remove(at: index)
-        state.deepestPage = 0
-        state.probes = 0
-        if gap.count > 0 {
-            state.isEmpty = false
-        } else if gap.generation == state.firstGeneration {
-            state.isEmpty = true
-        }
-        guard isCollection, gap.isFull else {
-            state.validator = gap.validator ?? state.validator
-            if gap.isFull {
-                state.hasBrokenOff = false
-                state.hasSeveralPages = gap.pager.pages > 1
-            }
-            return gap.isFull
-        }
-        state.hasSeveralPages = gap.pager.pages > 1
-        state.fellShortOfTotal = definition.paging.totalIsExact && gap.count < gap.pager.total ?? 0
-        if state.fellShortOfTotal {
-            state.count.note(expected: gap.pager.total ?? 0, listed: gap.count)
-            return false
-        }
-        state.validator = gap.validator
-        state.fullWalkAt = start
-        return true
-    }
-
-    private mutating func faultFromRejections(on page: Page) -> String? {
-        if page.rows.contains(where: { $0.entry != nil }) { rejectionAtTop = nil }
-        rejectedPagesInARow = page.wholeRejection == nil ? 0 : rejectedPagesInARow + 1
-        let reason = rejectedPagesInARow >= Self.rejectedPageLimit ? page.wholeRejection : nil
-        guard let reason = reason ?? (nextPage == nil ? rejectionAtTop : nil) else { return nil }
-        return "every record of a page was rejected (\(reason)). See the table 'rejects'"
-    }
-
-    private mutating func noteEndIfDone() {
-        guard nextPage == nil else { return }
-        state.polledAt = start
-        state.failedAt = nil
-        state.strikes = 0
-    }
 }
