@@ -28,10 +28,11 @@ extension WalkState {
         if let stated, isUpToDate, isCollection { count.note(expected: stated, listed: max(listed, walk.count)) }
         // With no figure, the records that have no key are still known to be there.
         let shortfall = stated.map { $0 - listed } ?? walk.namelessCount
-        // What a later head has seen counts as listed though it may have left since, so the shortfall is no usual one.
+        // What a later head saw counts as listed though it may have left since, so this shortfall is no usual one.
         let isOvertaken = walk.generation < generation && misses.missing == 0
         return count.allowsRemovals(
-            shortfall: isUpToDate && !isOvertaken ? shortfall : nil, missing: misses.missing, confirmed: misses.confirmed,
+            shortfall: isUpToDate && !isOvertaken ? shortfall : nil, missing: misses.missing,
+            confirmed: misses.confirmed,
             entries: misses.entries, spansRuns: spansRuns)
     }
 

@@ -60,7 +60,6 @@ struct Reckoning {
         return oracle.live(in: parent.path).contains { id in !parents.items.contains { $0.id == id } }
     }
 
-
     private func excuse(forLossOf id: Int) throws -> Excuse {
         let detail = "\(path) \(id), \(status.summary)"
         let place = list.items.firstIndex { $0.id == id } ?? 0
