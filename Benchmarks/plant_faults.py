@@ -87,11 +87,11 @@ FAULTS = [
         "if 0 * (shortfall - usual) < missing",
     ),
     Fault(
-        "rule 4: every head reads the whole overlap again",
+        "rule 4: the head always goes before the gaps",
         "hostile --drill=tinyBounds",
         f"{ENGINE}/Paging/Walk.swift",
-        "headPlan?.isFull == false && openGaps > 0",
-        "headPlan?.isFull == false && openGaps < 0",
+        "self.state.gapGoesFirst && openGaps > 0",
+        "self.state.gapGoesFirst && openGaps < 0",
     ),
     Fault(
         "rule 5: being offline backs off like a refusal",
