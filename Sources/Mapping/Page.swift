@@ -83,7 +83,9 @@ extension Page {
         rows = nodes.map { Row(stream, mapper: mapper, horizon: horizon, in: scope.at($0)) }
         let reasons = rows.compactMap(\.reject?.reason)
         if isSingle, let reason = reasons.first { throw UnreadablePage(description: "it is not a record: \(reason)") }
-        if stream.since != nil, rows.count(where: { $0.entry != nil }) > 1, rows.allSatisfy({ $0.mark == nil }) {
+        // A tombstone often has nothing but its id.
+        let liveRows = rows.count { $0.entry?.record.isTombstone == false }
+        if stream.since != nil, liveRows > 1, rows.allSatisfy({ $0.mark == nil }) {
             throw UnreadablePage(description: "'since.from' matches no record", isLasting: true)
         }
         readPaging(stream, records: nodes, in: scope)

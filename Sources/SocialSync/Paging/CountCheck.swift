@@ -49,6 +49,13 @@ struct CountCheck: HasBlank {
         self.listed = listed
     }
 
+    /// Makes a list that is far short due for another walk, as after its first.
+    mutating func doubtShortfall() {
+        guard isFarShort else { return }
+        soundShortfall = nil
+        soundGeneration = nil
+    }
+
     /// After a whole walk that `missing` entries were not in, `confirmed` of them for the second time: whether those may
     /// be removed. `shortfall` is nil if the figure is needed, but could not be read.
     mutating func allowsRemovals(shortfall: Int?, missing: Int, confirmed: Int, entries: Int, spansRuns: Bool) -> Bool {

@@ -94,6 +94,10 @@ struct Coverage {
     /// How many rows the gap has not seen on an earlier page.
     func newRows(for gap: Gap) -> Int { lastSeen.count { $0 != gap.generation } }
 
+    func hasNewKey(for gap: Gap) -> Bool {
+        zip(page.rows, lastSeen).contains { row, seen in row.entry != nil && seen != gap.generation }
+    }
+
     /// A page's last record needs no second to bear it out if it is the very one at the floor, or follows a stored one.
     private func isInPlace(_ last: Int, after previous: Int?, floor: Mark, in gap: Gap) -> Bool {
         page.rows[last].mark == floor || previous.map { isKnown($0, before: gap.generation) } == true

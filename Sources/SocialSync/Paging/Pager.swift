@@ -58,6 +58,8 @@ struct Pager: Equatable, Codable {
     private var rewinds = 0
     private var lastKeys = 0
     private var repeatedPages = 0
+    /// The digest of the last page, if it held nothing but rejects.
+    private var lastRejects: Int?
 
     init() {}
 
@@ -75,6 +77,8 @@ struct Pager: Equatable, Codable {
             return .back
         }
         if page.hasMore == false { return .end }
+        if repeatsRejects(page), paging.firstPosition != nil, page.hasMore == nil { return .end }
+
         if let limit = paging.endAfterEmpty {
             let count = page.rows.isEmpty ? min(emptyPagesTowardsEnd ?? 0, limit) + 1 : 0
             emptyPagesTowardsEnd = count
@@ -120,6 +124,7 @@ struct Pager: Equatable, Codable {
         checkpoint = nil
         keysCheckpoint = nil
         repeatedPages = 0
+        lastRejects = nil
     }
 
     /// Returns by how many records the list has shrunk since the last page.
@@ -180,6 +185,15 @@ struct Pager: Equatable, Codable {
         // More records may share the last value, so it is asked for again until that gets the walk no further.
         let again = isInclusive ? last : last.incremented
         return again == nil || again == position ? below : again
+    }
+
+    /// Numbered pages end with an empty one, which never comes if each carries the same advert or pinned scrap.
+    private mutating func repeatsRejects(_ page: Page) -> Bool {
+        let digests = page.rows.compactMap { $0.reject.map { String($0.digest) } }
+        let isAllRejects = !digests.isEmpty && digests.count == page.rows.count
+        let digest = isAllRejects ? Fingerprint(digests).value : nil
+        defer { lastRejects = digest }
+        return digest != nil && digest == lastRejects
     }
 
     /// Whether a page with no next position is plainly not the last.

@@ -73,7 +73,9 @@ extension Walk {
             progress.depth = gap.count
             count(coverage, in: &gap)
         }
-        let step = gap.pager.advance(past: page, paging: definition.paging)
+        var step = gap.pager.advance(past: page, paging: definition.paging)
+        if goesRound(coverage, in: gap), step == .more { step = .broken("paging goes round in a loop") }
+
         // In a list that is oldest first, the new records lie beyond the covered ones.
         let readsOn = state.isOldestFirst && !setting.isMetered
         let isAtFloor = step != .back && !readsOn && coverage.reachesFloor(of: gap)
@@ -93,6 +95,9 @@ extension Walk {
                 state.gaps[index].isFull = false
             }
             if isDoubtful, restOrGiveUp(at: index) { break }
+            // The list no longer breaks off where it did, so what kept the rest of it back may have passed too.
+            if isAtFloor, gap.recheck != nil, gap.depthOwed > 0 { state.count.doubtShortfall() }
+
             if closeGap(at: index), page.standing.isTrueEnd { progress.wholeWalk = gap }
         case .broken(let reason):
             progress.fault = reason
@@ -135,6 +140,13 @@ extension Walk {
         let ceiling = isOldHistory || isBelowTop ? state.watermarks.newest : nil
         gap.lastMark = trusted.last?.mark ?? gap.lastMark
         state.watermarks.add(page, upTo: ceiling, ignoring: state.distrustedMarks, overlap: since.overlap)
+    }
+
+    /// A list may go round with no two pages alike. Only a collection can tell: each of its restarts is a new generation.
+    private mutating func goesRound(_ coverage: Coverage, in gap: Gap) -> Bool {
+        let isStale = isCollection && !coverage.page.rows.isEmpty && !coverage.hasNewKey(for: gap)
+        stalePagesInARow = isStale ? stalePagesInARow + 1 : 0
+        return stalePagesInARow >= Pager.emptyPageLimit
     }
 
     /// Whether a timeline has ended above records that it is known to have had.

@@ -67,6 +67,9 @@ struct Walk {
     /// By the gap's generation. A collection's are counted together, since each of its restarts is a new generation.
     private var restarts: [Int: Int] = [:]
     var rejectedPagesInARow = 0
+    /// Of a collection's pages, those that held only records which this walk had seen.
+    var stalePagesInARow = 0
+
     /// Why the top of the list was rejected whole, while no record since has mapped.
     var rejectionAtTop: String?
     /// The total on a page that was asked for without `since` in this run, and so counts the whole list.

@@ -52,8 +52,17 @@ extension EntryWriter {
     /// it, so that the next walk can tell whether it still lies above the bottom.
     func adoptPlaces() throws {
         let values = [SQLValue.integer(listID), .integer(lowestPlace)]
-        var placeBelow = SQLValue.null
+        var placeBelow: Int?
+        var unseen: [SQLValue] = []
         var moves: [[SQLValue]] = []
+        func settleUnseen(under placeAbove: Int?) {
+            // The entry below may have moved to the top, and must not take its neighbours along.
+            if let placeBelow {
+                let place = placeAbove.map { min(placeBelow, $0 - 1) } ?? placeBelow
+                moves += unseen.map { [.integer(place), $0] }
+            }
+            unseen = []
+        }
         try database.statement(
             """
             SELECT id, seen_place, \(Self.isSeen) AS is_seen FROM entries
@@ -61,11 +70,13 @@ extension EntryWriter {
             """
         ).forEachRow(values) { row in
             if row["is_seen"].int == 1 {
-                placeBelow = row["seen_place"]
-            } else if !placeBelow.isNull {
-                moves.append([placeBelow, row["id"]])
+                settleUnseen(under: row["seen_place"].int)
+                placeBelow = row["seen_place"].int
+            } else {
+                unseen.append(row["id"])
             }
         }
+        settleUnseen(under: nil)
         for move in moves { try database.run("UPDATE entries SET place = ? WHERE id = ?", move) }
         try database.run(
             "UPDATE entries SET place = seen_place WHERE walk_id = ?1 AND removed_at IS NULL AND \(Self.isSeen)", values

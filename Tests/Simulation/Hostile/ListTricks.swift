@@ -22,6 +22,8 @@ final class ListTricks {
     /// A page was served while the list had more records than the profile last said, or it changed between two pages.
     private(set) var hasStrayedFromItsFigure = false
     private var lengthAtLastPage = 0
+    private var lastPageLedOn = false
+
     /// Cursors of an epoch before this one had expired when the run began.
     var epochAtStartOfRun = 0
     /// Whether posts tell their language.
@@ -56,7 +58,11 @@ final class ListTricks {
 
     func distort(_ page: inout Page, of list: ListModel) {
         let hasOutgrownProfile = style.isCountedInProfile && list.countInProfile > countLastTold ?? .max
-        let hasChangedMidWalk = style.hasFigure && !page.isFirst && list.items.count != lengthAtLastPage
+        // A numbered walk that is taken up again steps back a page, which may be the first.
+        let isMidWalk = !page.isFirst || (style.isPositional && lastPageLedOn)
+        let hasChangedMidWalk = style.hasFigure && isMidWalk && list.items.count != lengthAtLastPage
+        lastPageLedOn = !page.rest.isEmpty
+
         hasStrayedFromItsFigure = hasStrayedFromItsFigure || hasOutgrownProfile || hasChangedMidWalk
         lengthAtLastPage = list.items.count
         hideRecords(in: &page, of: list)
