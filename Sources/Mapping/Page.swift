@@ -27,7 +27,7 @@ package struct Page: Sendable {
         package var detail: DetailNeed?
 
         /// Whether it may steer a walk. One that is skipped, rejected or from the future may stand anywhere in the list.
-        package var isTrusted: Bool { entry != nil && !isFromFuture }
+        package var isTrusted: Bool { if case .entry = outcome { !isFromFuture } else { false } }
 
         package var entry: Entry? { if case .entry(let entry) = outcome { entry } else { nil } }
         package var reject: Reject? { if case .rejected(let reject) = outcome { reject } else { nil } }

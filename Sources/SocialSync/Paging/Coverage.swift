@@ -17,7 +17,7 @@ struct Coverage {
     /// The gaps below the one that the page belongs to.
     private let olderGaps: ArraySlice<Gap>
     /// The indexes of the trusted rows.
-    private let trusted: [Int]
+    let trusted: [Int]
 
     init(_ page: Page, lastSeen: [Int?], firstGeneration: Int, olderGaps: ArraySlice<Gap>, of stream: StreamDefinition)
     {

@@ -42,7 +42,7 @@ struct Gap: Equatable, Codable {
         case isPositionInDoubt = "in_doubt"
         case endsAmongStored = "among_stored"
         case namelessCount = "nameless"
-        case uncountedRows = "repeats"
+        case rowsPassed = "rows"
         case depthOwed = "depth_owed"
         case lastMark = "last_mark"
         case pageSize = "size"
@@ -56,8 +56,8 @@ struct Gap: Equatable, Codable {
     var oldest: Instant?
     /// Of those, the ones that were rejected with no key, and so may be any entry.
     @Omittable var namelessCount = 0
-    /// Rows that it has passed but `count` leaves out: repeats, and new ones above a gap that it has taken over.
-    @Omittable var uncountedRows = 0
+    /// Of its own pages, repeats too. `count` leaves those out, and takes on that of a gap which this one takes over.
+    @Omittable var rowsPassed = 0
     var lastMark: Mark?
     /// The last keys that it saw, by which a newer gap can tell that it has come this far.
     var trailingKeys: [String] = []

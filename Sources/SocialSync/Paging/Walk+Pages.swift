@@ -74,7 +74,8 @@ extension Walk {
 
         if !gap.pager.isProbing {
             // Repeats count too, or a page that is read again would take the same places as the one after it.
-            progress.depth = gap.count + gap.uncountedRows
+            progress.depth = gap.rowsPassed
+            gap.rowsPassed += page.rows.count
             count(coverage, in: &gap)
         }
         var step = gap.pager.advance(past: page, paging: definition.paging)
@@ -110,8 +111,6 @@ extension Walk {
         case .more where !isAtFloor:
             state.absorbGap(below: index, over: coverage, isHead: isHead)
             progress.hasBecomeFull = !gap.isFull && state.gaps[index].isFull
-            // It takes on the older gap's count, but its next page must still take places below this one.
-            if definition.hasRemovals { state.gaps[index].uncountedRows += max(0, gap.count - state.gaps[index].count) }
         case .more, .back: break
         }
         if progress.isAdvance, !isHead { state.strikes = 0 }
@@ -121,9 +120,7 @@ extension Walk {
     private mutating func count(_ coverage: Coverage, in gap: inout Gap) {
         let page = coverage.page
         // Where the count is held against the provider's total, a record that came twice must count once.
-        let counted = isCollection || definition.hasRemovals ? coverage.newRows(for: gap) : page.rows.count
-        gap.count += counted
-        if definition.hasRemovals { gap.uncountedRows += page.rows.count - counted }
+        gap.count += isCollection || definition.hasRemovals ? coverage.newRows(for: gap) : page.rows.count
         gap.namelessCount += page.rows.count { $0.reject != nil && $0.key == nil }
         gap.endsAmongStored = coverage.endsAmongStored(for: gap) ?? gap.endsAmongStored
         if let size = definition.paging.size, !gap.isFull {
@@ -132,13 +129,12 @@ extension Walk {
             gap.pageSize = hasMore ? min(size.most, 3 * (gap.pageSize ?? size.first)) : nil
         }
         guard !isCollection else { return }
-        let trusted = page.rows.filter(\.isTrusted)
-        let times = trusted.compactMap(\.time)
+        let times = coverage.trusted.compactMap { page.rows[$0].time }
         // Where the list is in the order of an action whose time is not told, one old record says nothing. Elsewhere the
         // last may be out of place, but hardly the last two.
         gap.oldest = (isInTimeOrder ? times.suffix(2).max() : times.max()) ?? gap.oldest
         guard let since = definition.since else {
-            gap.trailingKeys = (gap.trailingKeys + trusted.compactMap(\.key)).suffix(3)
+            gap.trailingKeys = (gap.trailingKeys + coverage.trusted.compactMap { page.rows[$0].key }).suffix(3)
             return
         }
         // Old history that was restarted meets records newer than the watermark. A `backfill` bound may stop it before
@@ -147,7 +143,7 @@ extension Walk {
         // Nor may a newer record on a later page: it was made during the walk, perhaps after others that are not seen.
         let isBelowTop = gap.lastMark != nil && !state.isOldestFirst
         let ceiling = isOldHistory || isBelowTop ? state.watermarks.newest : nil
-        gap.lastMark = trusted.last?.mark ?? gap.lastMark
+        gap.lastMark = coverage.trusted.last.flatMap { page.rows[$0].mark } ?? gap.lastMark
         state.watermarks.add(page, upTo: ceiling, ignoring: state.distrustedMarks, overlap: since.overlap)
     }
 

@@ -41,7 +41,7 @@ struct Walk {
         var hasBecomeFull = false
         /// Its gap had not yet come down to the records that were stored before it.
         var isAboveStored = false
-        /// How many records its gap had seen before it. Nil for a page that was read again.
+        /// How many rows its gap had passed before it. Nil for a page that was read again.
         var depth: Int?
         /// The walk is further than it has ever been, and not just back where it was before a restart.
         var isAdvance = false

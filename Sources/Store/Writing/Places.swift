@@ -18,6 +18,9 @@ extension EntryWriter {
     /// Every place of this generation is above this one.
     private var lowestPlace: Int { (generation - 1) * Self.placesPerGeneration }
 
+    /// For the row that comes after `depth` others in this generation's walk.
+    private func place(atDepth depth: Int) -> Int { lowestPlace + Self.placesPerGeneration - depth }
+
     /// `keys` are those of a page that begins `depth` records into its walk. If that is above all that is stored, the
     /// entries that are new to the order can have their places at once.
     package func place(_ keys: [String?], depth: Int, isFullWalk: Bool, isAboveStored: Bool) throws {
@@ -28,7 +31,7 @@ extension EntryWriter {
             """)
         for (offset, key) in keys.enumerated() {
             guard let key else { continue }
-            let place = lowestPlace + Self.placesPerGeneration - depth - offset
+            let place = place(atDepth: depth + offset)
             try update.run([
                 .integer(listID), .text(key), SQLValue(isFullWalk ? place : nil), SQLValue(isAboveStored ? place : nil),
             ])
@@ -43,8 +46,7 @@ extension EntryWriter {
             [.integer(listID), .integer(generation)]
         ) { $0["id"] }
         for (depth, id) in polled.enumerated() {
-            let place = lowestPlace + Self.placesPerGeneration - depth
-            try database.run("UPDATE entries SET seen_place = ? WHERE id = ?", [.integer(place), id])
+            try database.run("UPDATE entries SET seen_place = ? WHERE id = ?", [.integer(place(atDepth: depth)), id])
         }
     }
 
