@@ -52,7 +52,7 @@ package struct Field: Sendable {
     /// A lone value counts as a list of one.
     package func list() -> [Field] {
         guard node.kind == .array else { return [self] }
-        return node.elements.enumerated().map { Field(source: source, node: $1, key: "\(key)[\($0)]") }
+        return node.elements.enumerated().map { element($0, $1) }
     }
 
     package func texts() -> [String] { list().compactMap { $0.text() } }
@@ -88,6 +88,8 @@ package struct Field: Sendable {
     func child(_ name: String, _ node: JSONNode) -> Field {
         Field(source: source, node: node, key: key.isEmpty ? name : "\(key).\(name)")
     }
+
+    func element(_ index: Int, _ node: JSONNode) -> Field { Field(source: source, node: node, key: "\(key)[\(index)]") }
 }
 
 /// An object whose keys have been checked. A null member counts as left out.

@@ -109,17 +109,19 @@ package final class Source: Sendable {
 
     private func reportDuplicateKeys(in root: Field) {
         var duplicates: [(key: String, offset: Int, firstOffset: Int)] = []
-        func search(_ field: Field) {
+        // Every run reads these files, so a key's whole name is put together only for a complaint.
+        func search(_ node: JSONNode, field: () -> Field) {
+            guard node.kind == .object || node.kind == .array else { return }
             var seen: [String: Int] = [:]
-            for (name, key, value) in field.node.members {
+            for (name, key, value) in node.members {
                 if let first = seen.updateValue(key.range.lowerBound, forKey: name) {
-                    duplicates.append((field.child(name, value).key, key.range.lowerBound, first))
+                    duplicates.append((field().child(name, value).key, key.range.lowerBound, first))
                 }
-                if value.kind == .object || value.kind == .array { search(field.child(name, value)) }
+                search(value) { field().child(name, value) }
             }
-            if field.node.kind == .array { field.list().forEach(search) }
+            for (index, element) in node.elements.enumerated() { search(element) { field().element(index, element) } }
         }
-        search(root)
+        search(root.node) { root }
         let positions = positions(of: duplicates.map(\.firstOffset))
         for (key, offset, firstOffset) in duplicates {
             let line = positions[firstOffset]?.line ?? 1
