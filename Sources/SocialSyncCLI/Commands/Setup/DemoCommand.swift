@@ -129,6 +129,7 @@ private func serve(_ served: Served, in folder: DemoFolder, _ invocation: Invoca
             \(commands.map { "  " + $0.printable }.joined(separator: "\n"))
 
             Each login prints an address. Open it in a browser or with 'curl -L', and the sandbox approves at once.
+            Afterwards, '\(program.printable) browse' shows what was synced.
 
             The tutorial on writing a descriptor uses this practice service:
 
