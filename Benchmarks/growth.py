@@ -33,9 +33,7 @@ MOST_FLAT_GROWTH = 3
 MOST_MB = 64
 # A sync keeps the state of every due stream in memory.
 MB_PER_ACCOUNT = 0.032
-# Short runs are the noisy ones, and cost little to repeat. The large size runs once, unless noise could decide.
 ROUNDS = 3
-NEAR_ITS_BOUND = [workloads.followers]
 
 shortfalls: list[str] = []
 
@@ -64,10 +62,9 @@ def compare(workload: Workload, size: int) -> None:
     usual: dict[str, list[Step]] = defaultdict(list)
     large: dict[str, list[Step]] = defaultdict(list)
     # The sizes take turns, so that a busy spell of the machine falls on both.
-    for turn in range(ROUNDS):
+    for _ in range(ROUNDS):
         play(workload, size, lambda step: usual[step.name].append(step))
-        if turn == ROUNDS // 2 or workload in NEAR_ITS_BOUND:
-            play(workload, 10 * size, lambda step: large[step.name].append(step))
+        play(workload, 10 * size, lambda step: large[step.name].append(step))
 
     for name, steps in large.items():
         (seconds, peak), (large_seconds, large_peak) = medians(usual[name]), medians(steps)
