@@ -14,6 +14,11 @@ ALTER TABLE entries ADD COLUMN seen_place /* internal: its place by the last ful
 ALTER TABLE entries ADD COLUMN ranks /* internal: which of its values came from an export, and from which */ TEXT;
 ALTER TABLE entries ADD COLUMN export_key /* internal: its key in an export, once a sync has given it another */ TEXT;
 ALTER TABLE entries ADD COLUMN pair_within /* internal: milliseconds from `at` in which a sync may adopt it */ INTEGER;
+ALTER TABLE entries ADD COLUMN by_record /* internal: 1 if every key of its list is its record's remote_id */ INTEGER;
+-- Row ids come in order and remote ids may not, so such a list is much cheaper to add to by the former.
+DROP INDEX IF EXISTS entries_by_key;
+CREATE UNIQUE INDEX entries_by_key ON entries (walk_id, CASE WHEN by_record THEN coalesce(post_id, person_id) ELSE key END)
+  WHERE removed_at IS NULL;
 -- These leave out the rows of an ordinary sync, so that it pays for none of them.
 CREATE INDEX entries_by_export_key ON entries (walk_id, export_key) WHERE export_key IS NOT NULL;
 CREATE INDEX entries_unpaired ON entries (walk_id, coalesce(post_id, person_id, item_id))

@@ -5,4 +5,8 @@ void *memmem(const void *haystack, size_t haystack_size, const void *needle, siz
 
 #ifdef __linux__
 #include <malloc.h>
+#include <stdint.h>
+
+// This too is declared only under _GNU_SOURCE.
+int sync_file_range(int descriptor, int64_t offset, int64_t count, unsigned int flags);
 #endif

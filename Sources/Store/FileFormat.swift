@@ -15,16 +15,14 @@ package struct FileFormat: Sendable {
     var finishMigrating: @Sendable (Database, _ tell: (Upgrade.Stage) -> Void) throws -> Void = { _, _ in }
 
     /// - Rows of a little over 2 KB would each take a whole 4 KB page. Larger pages than 8 KB slow down a list with
-    ///   scattered ids, where each record changes another page of two indexes. The cache holds what one commit changes.
+    ///   scattered ids, where each record changes another page of two indexes.
     /// - With WAL, `NORMAL` can lose the last commits to a power cut, but a page and its resume point go together, so
     ///   they are only fetched again.
-    /// - A long reader makes the log grow, and without a size limit it would stay that large for as long as any program
-    ///   has the file open.
     package static let output = FileFormat(
         role: .output, applicationID: 0x5353_4442,
         settings: """
             PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-            PRAGMA secure_delete = FAST; PRAGMA cache_size = -3000; PRAGMA journal_size_limit = \(48 << 20);
+            PRAGMA secure_delete = FAST; PRAGMA cache_size = \(-(Checkpointing.leastCacheBytes >> 10));
             """,
         migrations: { EmbeddedFile.migrations.map(\.text) }, version: EmbeddedFile.migrations.count,
         finishMigrating: { database, tell in

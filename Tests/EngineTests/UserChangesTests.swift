@@ -66,6 +66,26 @@ import Testing
         #expect(try [save("a"), save("c")] == [3, 4])
     }
 
+    @Test func theIDOfAMergedRowIsNotUsedAgainInTheSameTransaction() throws {
+        let store = try Store(path: path)
+        func save(_ id: String, handle: String, match: MatchField? = nil) throws -> Int {
+            let cells = Kind.person.columns.map { $0.key == "handle" ? Cell.text(handle) : .null }
+            let record = Record(
+                kind: .person, type: "", remoteID: id, cells: cells, details: Details(), raw: nil, isPartial: false,
+                match: match)
+            let export = match == nil ? nil : ExportStamp(madeAt: nil, savedAt: Instant(milliseconds: 0))
+            return try store.save(record, network: "test", now: "2026-01-02T00:00:00Z", from: export)
+        }
+        let ids = try store.transaction {
+            try [
+                save("7", handle: "wren"), save("name:lark", handle: "lark", match: .handle),
+                // The first has taken that handle, so the export's row is merged into theirs.
+                save("7", handle: "lark"), save("8", handle: "finch"),
+            ]
+        }
+        #expect(ids == [1, 2, 1, 3])
+    }
+
     @Test func aLinkToADeletedRowStopsNothingAndHealsIfTheRecordComesBack() throws {
         let links = #""author": {"id": 9}, "quote": {"id": 5}"#
         try sync(#"{"id": 1, \#(links)}, {"id": 2, \#(links)}"#)

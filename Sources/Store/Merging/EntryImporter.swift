@@ -67,6 +67,8 @@ package final class EntryImporter {
 
     /// Gives an outcome for each entry, in their order.
     package func save(_ entries: [Entry]) throws -> [Outcome] {
+        // A record that an export brings may yet change its remote id, and its entry the key.
+        try writer.keyIndex.fileByKey()
         var outcomes: [Outcome] = []
         var unpaired: [Int: Arrival] = [:]
         for (index, entry) in entries.enumerated() {
@@ -119,7 +121,7 @@ package final class EntryImporter {
         try database.int(
             """
             SELECT id FROM entries WHERE walk_id = ?1 AND export_key = ?3 AND \(Self.isCurrent)
-            UNION ALL SELECT id FROM entries WHERE walk_id = ?1 AND key = ?3 AND removed_at IS NULL
+            UNION ALL SELECT id FROM entries WHERE walk_id = ?1 AND \(KeyIndex.slot) = ?3 AND removed_at IS NULL
             UNION ALL SELECT id FROM entries WHERE walk_id = ?1 AND key = ?3 AND removed_at >= ?2
             """, listValues + [.text(key)])
     }
@@ -136,7 +138,7 @@ package final class EntryImporter {
             SQLValue(entry.attributes), SQLValue(entry.version), ranks, .text(list.account), .text(list.stream),
             .text(writer.role), SQLValue(list.parent?.remoteID), .text(firstSeen), .integer(writer.listID),
             .integer(isExempt ? EntryWriter.Unseen.exempt : EntryWriter.Unseen.removable), .text(key),
-            SQLValue(entry.match?.reach),
+            SQLValue(entry.match?.reach), try writer.rowIDs.next(),
         ])
         return database.changes > 0
     }
@@ -145,10 +147,10 @@ package final class EntryImporter {
         if let statement = inserting[kind] { return statement }
         let statement = try database.statement(
             """
-            INSERT INTO entries (id, \(kind.rawValue)_id, added_at, at, attributes, version, ranks,
-              account, stream, role, parent, first_seen_at, walk_id, pass, key, pair_within)
-            VALUES (\(RowID.next(in: "entries")), ?1, ?2, coalesce(?2, \(Self.creationTime(of: kind)), ?3), ?, ?, ?,
-              ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+            INSERT INTO entries (\(kind.rawValue)_id, added_at, at, attributes, version, ranks,
+              account, stream, role, parent, first_seen_at, walk_id, pass, key, pair_within, id)
+            VALUES (?1, ?2, coalesce(?2, \(Self.creationTime(of: kind)), ?3), ?, ?, ?,
+              ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
             """)
         inserting[kind] = statement
         return statement

@@ -31,8 +31,8 @@ extension EntryWriter {
         var pairing = Pairing()
         var keys: Set<String> = []
         for (index, entry) in entries.enumerated() where keys.insert(entry.key).inserted {
-            let hasKey = "walk_id = ? AND key = ? AND removed_at IS NULL"
-            let ownKey: [SQLValue] = [.integer(listID), .text(entry.key)]
+            let hasKey = Self.isInSlot
+            let ownKey: [SQLValue] = [.integer(listID), try keyIndex.slot(of: entry.key)]
             guard try database.int("SELECT 1 FROM entries WHERE \(hasKey)", ownKey) == nil else {
                 // The export's key may happen to be the API's too, and no other entry may then claim that one.
                 try database.run(

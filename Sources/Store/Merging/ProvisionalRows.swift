@@ -162,6 +162,7 @@ final class ProvisionalRows {
         }
         if kind == .person { try database.run("UPDATE accounts SET person_id = ?2 WHERE person_id = ?1", ids) }
         try database.run("DELETE FROM \(kind.table) WHERE id = ?", [.integer(row.id)])
+        database.noteDeletion()
     }
 }
 

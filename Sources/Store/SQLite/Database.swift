@@ -10,14 +10,15 @@ package final class Database {
     }
 
     private static let libraryStart: Void = csqlite_configure()
-    /// A checkpoint syncs two files, and copies a page once however often it was changed.
-    private static let bytesBetweenCheckpoints = 32 << 20
 
     package let path: String
     let role: FileRole
     let handle: OpaquePointer?
     private var statements: [String: Statement] = [:]
-    private var checkpointLock: FileLock?
+    /// Nil unless this is the connection that checkpoints.
+    private(set) var checkpointing: Checkpointing?
+    /// Changes whenever rows may have gone: with each transaction, and with `noteDeletion`.
+    private(set) var deletionStamp = 0
 
     package convenience init(path: String, isReadOnly: Bool) throws(DatabaseError) {
         try self.init(path: path, access: isReadOnly ? .read : .write, role: .output)
@@ -68,11 +69,11 @@ package final class Database {
     /// makes it the only one, until it closes. The checkpoint on closing is safe for any connection: SQLite runs it
     /// only under an exclusive lock, which it gets only if no other has the file open.
     func startCheckpointing(holding lock: FileLock) throws {
-        checkpointLock = lock
-        // A file keeps the page size that it was made with.
-        let pages = try Self.bytesBetweenCheckpoints / (int("PRAGMA page_size") ?? 4096)
-        guard sqlite3_wal_autocheckpoint(handle, Int32(pages)) == SQLITE_OK else { throw lastError }
+        checkpointing = try Checkpointing(self, holding: lock)
     }
+
+    /// Call it after deleting a record or an entry, in a transaction that may go on to add one.
+    func noteDeletion() { deletionStamp += 1 }
 
     var lastError: DatabaseError { DatabaseError(of: handle, path: path, role: role) }
 
@@ -106,14 +107,24 @@ package final class Database {
         try statement(sql).firstRow(values) { $0[0].int } ?? nil
     }
 
+    /// For many queries in a row, each of which would else take and release a lock of its own.
+    func reading<Result>(_ body: () throws -> Result) throws -> Result {
+        guard sqlite3_get_autocommit(handle) != 0 else { return try body() }
+        try run("BEGIN")
+        defer { try? run("COMMIT") }
+        return try body()
+    }
+
     /// Takes the write lock first, so that another writer is waited for and not met halfway. Inside another
     /// transaction, it is part of that one.
     package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
         guard sqlite3_get_autocommit(handle) != 0 else { return try body() }
         try run("BEGIN IMMEDIATE")
+        deletionStamp += 1
         do {
             let result = try body()
             try run("COMMIT")
+            checkpointing?.noteCommit()
             return result
         } catch {
             try? run("ROLLBACK")

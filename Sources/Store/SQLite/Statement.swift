@@ -98,15 +98,22 @@ package final class Statement {
 
     package func run(_ values: [SQLValue] = []) throws { try forEachRow(values) { _ in } }
 
+    /// For a statement that runs for every record, where to join arrays of its values would show in the time.
+    func run(binding add: (inout Bindings) -> Void) throws {
+        defer { sqlite3_reset(handle) }
+        try bind(add)
+        while try step() {}
+    }
+
     package func forEachRow(_ values: [SQLValue] = [], _ body: (Row) throws -> Void) throws {
         defer { sqlite3_reset(handle) }
-        try bind(values)
+        try bind { $0.add(values) }
         while try step() { try body(Row(handle: handle, columns: columns)) }
     }
 
     package func firstRow<Result>(_ values: [SQLValue] = [], read: (Row) throws -> Result) throws -> Result? {
         defer { sqlite3_reset(handle) }
-        try bind(values)
+        try bind { $0.add(values) }
         return try step() ? read(Row(handle: handle, columns: columns)) : nil
     }
 
@@ -120,28 +127,9 @@ package final class Statement {
         }
     }
 
-    private func bind(_ values: [SQLValue]) throws(DatabaseError) {
-        var used = 0
-        for (offset, value) in values.enumerated() {
-            let index = Int32(offset + 1)
-            func bind(text: UnsafeBufferPointer<UInt8>) -> Int32 {
-                guard used + text.count < scratch.count else {
-                    return csqlite_bind_copied_text(handle, index, text.baseAddress, Int32(clamping: text.count))
-                }
-                let place = UnsafeMutableBufferPointer(rebasing: scratch[used...])
-                used += place.initialize(fromContentsOf: text)
-                return csqlite_bind_kept_text(handle, index, place.baseAddress, Int32(text.count))
-            }
-            let code: Int32
-            switch value {
-            case .null: code = sqlite3_bind_null(handle, index)
-            case .integer(let number): code = sqlite3_bind_int64(handle, index, Int64(number))
-            case .real(let number): code = sqlite3_bind_double(handle, index, number)
-            case .text(var text): code = text.withUTF8(bind)
-            case .utf8(let bytes): code = bytes.withUnsafeBufferPointer(bind)
-            case .blob(let bytes): code = csqlite_bind_copied_blob(handle, index, bytes, Int32(clamping: bytes.count))
-            }
-            guard code == SQLITE_OK else { throw lastError }
-        }
+    private func bind(_ add: (inout Bindings) -> Void) throws(DatabaseError) {
+        var bindings = Bindings(handle: handle, room: scratch)
+        add(&bindings)
+        guard bindings.code == SQLITE_OK else { throw lastError }
     }
 }

@@ -118,11 +118,13 @@ extension Store {
     /// For each key, the last generation that saw it; nil if it is not in the list, or only an import put it there.
     package func lastSeenGenerations(of keys: [String?], in list: ListKey) throws -> [Int?] {
         guard keys.contains(where: { $0 != nil }), let id = try id(of: list) else { return keys.map { _ in nil } }
-        let find = try database.statement(
-            "SELECT pass FROM entries WHERE walk_id = ? AND key = ? AND removed_at IS NULL AND pass > 0")
-        return try keys.map { key in
-            guard let key else { return nil }
-            return try find.firstRow([.integer(id), .text(key)]) { $0["pass"].int ?? 0 }
+        let find = try database.statement("SELECT pass FROM entries WHERE \(EntryWriter.isInSlot) AND pass > 0")
+        return try database.reading {
+            let index = try KeyIndex(ofList: id, in: database)
+            return try keys.map { key in
+                guard let key else { return nil }
+                return try find.firstRow([.integer(id), index.slot(of: key)]) { $0["pass"].int ?? 0 }
+            }
         }
     }
 

@@ -5,15 +5,18 @@ import SocialSyncSupport
 package struct EntryWriter {
     /// The columns of an entry that may change, in the order that the statements here bind them.
     private static let contents = ["post_id", "person_id", "item_id", "added_at", "at", "attributes", "version"]
+    /// Its parameters are the list's id and a slot of its `KeyIndex`.
+    static let isInSlot = "walk_id = ?1 AND \(KeyIndex.slot) = ?2 AND removed_at IS NULL"
     private static let findSQL = """
         SELECT id, pass, missed_at, ranks IS NOT NULL AS is_ranked, \(contents.joined(separator: ", "))
-        FROM entries WHERE walk_id = ? AND key = ? AND removed_at IS NULL
+        FROM entries WHERE \(isInSlot)
         """
     private static let insertSQL = """
         INSERT INTO entries (id, \(contents.joined(separator: ", ")),
-          account, stream, role, parent, first_seen_at, walk_id, pass, key)
-        VALUES (\(RowID.next(in: "entries")), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+          account, stream, role, parent, first_seen_at, walk_id, pass, by_record, key)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
         """
+    private static let noteSeenSQL = "UPDATE entries SET pass = max(pass, ?3), missed_at = NULL WHERE \(isInSlot)"
     private static let updateSQL =
         "UPDATE entries SET (\(contents.joined(separator: ", "))) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
 
@@ -35,6 +38,8 @@ package struct EntryWriter {
     let now: String
     let role: String
     let network: String
+    let rowIDs: RowIDs
+    let keyIndex: KeyIndex
     private let find: Statement
 
     var database: Database { store.database }
@@ -47,28 +52,38 @@ package struct EntryWriter {
         self.generation = generation
         self.now = now.description
         listID = try store.ensuredID(of: list)
+        rowIDs = try RowIDs(of: "entries", in: store.database)
+        keyIndex = try KeyIndex(ofList: listID, in: store.database)
         find = try store.database.statement(Self.findSQL)
     }
 
     /// Returns how many entries are new. Where nothing goes by the generation that last saw an entry, `notesSightings`
     /// can be off, and an unchanged entry is then not written at all.
     package func save(_ entries: [Entry], notesSightings: Bool) throws -> Int {
+        try keyIndex.prepare(for: entries, network: network)
+        try fitCache(to: entries.map(\.key))
         try adoptImported(among: entries)
         let insert = try database.statement(Self.insertSQL)
         let place: [SQLValue] = [
             .text(list.account), .text(list.stream), .text(role), SQLValue(list.parent?.remoteID), .text(now),
-            .integer(listID), .integer(generation),
+            .integer(listID), .integer(generation), SQLValue(keyIndex.isByRecord ? 1 : nil),
         ]
         var added = 0
         var lastWasNew = false
         for entry in entries {
             let recordID = try store.save(entry.record, network: network, now: now)
+            let slot = keyIndex.slot(of: entry, recordID: recordID)
             // New entries come in runs, so after one the next is inserted without looking first.
-            var stored = lastWasNew ? nil : try storedEntry(entry.key)
+            var stored = lastWasNew ? nil : try storedEntry(in: slot)
             if stored == nil {
-                try insert.run(
-                    contents(of: entry, recordID: recordID, fallbackTime: .text(now)) + place + [.text(entry.key)])
-                if database.changes == 0 { stored = try storedEntry(entry.key) }
+                let id = try rowIDs.next()
+                try insert.run { values in
+                    values.add(id)
+                    values.add(contents(of: entry, recordID: recordID, fallbackTime: .text(now)))
+                    values.add(place)
+                    values.add(.text(entry.key))
+                }
+                if database.changes == 0 { stored = try storedEntry(in: slot) }
             }
             lastWasNew = stored == nil
             guard let stored else {
@@ -78,11 +93,21 @@ package struct EntryWriter {
             try update(stored, by: entry, recordID: recordID)
             let isFirstSighting = stored.generation <= Unseen.removable
             if stored.isMissed || isFirstSighting || (notesSightings && stored.generation < generation) {
-                try noteSeen(entry.key)
+                try noteSeen(slot)
             }
         }
         try noteAdded(added)
         return added
+    }
+
+    /// Keys in order lie together in an index. Scattered ones each need another page of it, which is read again and again
+    /// unless the cache holds them all.
+    private func fitCache(to keys: [String]) throws {
+        let rises = zip(keys, keys.dropFirst()).count { $0 < $1 }
+        guard min(rises, keys.count - 1 - rises) > keys.count / 4, let key = keys.first else { return }
+        // A cell has some 12 bytes besides its key, and a page is two thirds full.
+        let indexBytes = try count() * (key.utf8.count + 12) * 3 / 2
+        try database.checkpointing?.makeRoom(forIndexBytes: keyIndex.isByRecord ? indexBytes : 2 * indexBytes)
     }
 
     func noteAdded(_ count: Int) throws {
@@ -116,7 +141,7 @@ package struct EntryWriter {
                 .text(list.account), .text(list.stream), .text(reject.reason), .text(now), .integer(reject.digest),
                 reject.raw.map(SQLValue.utf8) ?? .null, .integer(listID), .integer(generation),
             ])
-        if let key { try noteSeen(key) }
+        if let key { try noteSeen(keyIndex.slot(of: key)) }
     }
 
     /// After a walk of the whole list. The rows stay, since one that is no longer listed has no other copy.
@@ -142,8 +167,8 @@ package struct EntryWriter {
         ]
     }
 
-    private func storedEntry(_ key: String) throws -> StoredEntry? {
-        try find.firstRow([.integer(listID), .text(key)]) { row in
+    private func storedEntry(in slot: SQLValue) throws -> StoredEntry? {
+        try find.firstRow([.integer(listID), slot]) { row in
             StoredEntry(
                 id: row["id"], generation: row["pass"].int ?? 0, isMissed: !row["missed_at"].isNull,
                 isRanked: row["is_ranked"].int == 1,
@@ -151,9 +176,7 @@ package struct EntryWriter {
         }
     }
 
-    private func noteSeen(_ key: String) throws {
-        try database.run(
-            "UPDATE entries SET pass = max(pass, ?), missed_at = NULL WHERE walk_id = ? AND key = ? AND removed_at IS NULL",
-            [.integer(generation), .integer(listID), .text(key)])
+    private func noteSeen(_ slot: SQLValue) throws {
+        try database.run(Self.noteSeenSQL, [.integer(listID), slot, .integer(generation)])
     }
 }

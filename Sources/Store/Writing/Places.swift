@@ -27,13 +27,14 @@ extension EntryWriter {
         let update = try database.statement(
             """
             UPDATE entries SET seen_place = coalesce(?3, seen_place), place = coalesce(place, ?4)
-            WHERE walk_id = ?1 AND key = ?2 AND removed_at IS NULL AND (?3 IS NOT NULL OR place IS NULL)
+            WHERE \(Self.isInSlot) AND (?3 IS NOT NULL OR place IS NULL)
             """)
         for (offset, key) in keys.enumerated() {
             guard let key else { continue }
             let place = place(atDepth: depth + offset)
             try update.run([
-                .integer(listID), .text(key), SQLValue(isFullWalk ? place : nil), SQLValue(isAboveStored ? place : nil),
+                .integer(listID), keyIndex.slot(of: key), SQLValue(isFullWalk ? place : nil),
+                SQLValue(isAboveStored ? place : nil),
             ])
         }
     }

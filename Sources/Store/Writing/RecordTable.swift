@@ -15,6 +15,7 @@ final class RecordTable {
     let details: DetailTables
     let kind: Kind
     let database: Database
+    private let rowIDs: RowIDs
     private let finding: Statement
     private let reading: Statement
     private let inserting: Statement
@@ -24,6 +25,7 @@ final class RecordTable {
         self.kind = kind
         self.database = database
         details = try DetailTables(kind, in: database)
+        rowIDs = try RowIDs(of: kind.table, in: database)
 
         let identity = ["network", "remote_id"] + (kind == .item ? ["type"] : [])
         let links = kind.columns.filter(\.isLink)
@@ -41,14 +43,14 @@ final class RecordTable {
             FROM \(kind.table) r WHERE id = ?
             """)
 
-        // In the order of `values(of:now:)`.
+        // In the order of `add(_:now:to:)`.
         let own = ["raw", "seen_in_full", "digest", "deleted_at", "ranks", "updated_at"]
         let changing = kind.columns.map(\.name) + own
         let inserted = changing + ["first_seen_at"] + identity
         inserting = try database.statement(
             """
             INSERT INTO \(kind.table) (id, \(inserted.joined(separator: ", ")))
-            VALUES (\(RowID.next(in: kind.table))\(String(repeating: ", ?", count: inserted.count)))
+            VALUES (?\(String(repeating: ", ?", count: inserted.count)))
             """)
         updating = try database.statement(
             "UPDATE \(kind.table) SET \(changing.map { "\($0) = ?" }.joined(separator: ", ")) WHERE id = ?")
@@ -77,12 +79,21 @@ final class RecordTable {
 
     /// Returns the new row's id.
     func insert(_ row: RecordRow, of record: Record, network: String, now: String) throws -> Int {
-        try inserting.run(values(of: row, now: now) + [.text(now)] + identity(of: record, network: network))
+        let id = try rowIDs.next()
+        try inserting.run { values in
+            values.add(id)
+            add(row, now: now, to: &values)
+            values.add(.text(now))
+            values.add(identity(of: record, network: network))
+        }
         return database.lastInsertedID
     }
 
     func update(_ id: Int, to row: RecordRow, now: String) throws {
-        try updating.run(values(of: row, now: now) + [.integer(id)])
+        try updating.run { values in
+            add(row, now: now, to: &values)
+            values.add(.integer(id))
+        }
         try MediaUses(of: RecordID(kind, id), in: database).noteChange(now: now)
     }
 
@@ -114,11 +125,14 @@ final class RecordTable {
         return kind == .item ? identity + [.text(record.type)] : identity
     }
 
-    private func values(of row: RecordRow, now: String) -> [SQLValue] {
-        row.columns + [
-            row.raw, .integer(row.isFull ? 1 : 0), .integer(row.digest), SQLValue(row.deletedAt),
-            SQLValue(row.ranks?.stored), .text(now),
-        ]
+    private func add(_ row: RecordRow, now: String, to values: inout Bindings) {
+        values.add(row.columns)
+        values.add(row.raw)
+        values.add(.integer(row.isFull ? 1 : 0))
+        values.add(.integer(row.digest))
+        values.add(SQLValue(row.deletedAt))
+        values.add(SQLValue(row.ranks?.stored))
+        values.add(.text(now))
     }
 
     /// The SQL for a column of the row `r`. A link to a row that the user has deleted reads as NULL, since writing it

@@ -32,9 +32,8 @@ package enum SearchIndex {
 
     /// Text as it is indexed. A search for such text becomes a phrase of single characters.
     package static func segmented(_ text: String) -> String {
-        guard text.utf8.contains(where: { $0 >= 0xE0 }), text.unicodeScalars.contains(where: standsAlone) else {
-            return text
-        }
+        // Only a character of three bytes or more can stand alone, and the highest byte is quickly found.
+        guard text.bytes.reduce(0, max) >= 0xE0, text.unicodeScalars.contains(where: standsAlone) else { return text }
         var result = String.UnicodeScalarView()
         var previousStandsAlone = false
         for scalar in text.unicodeScalars where !hanVariants.contains(scalar.value) {

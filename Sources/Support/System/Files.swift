@@ -1,3 +1,5 @@
+import SocialSyncCLibc
+
 #if canImport(FoundationEssentials)
     import FoundationEssentials
 #else
@@ -86,6 +88,17 @@ package enum Files {
 
     /// Never a folder, which `FileManager` would remove with all that it holds.
     package static func remove(_ path: String) { unlink(path) }
+
+    /// A hint, which waits for nothing and promises nothing. It closes the file, so this process must have no lock on it.
+    package static func startWritingToDisk(_ path: String) {
+        #if os(Linux)
+            let startWrites: UInt32 = 2  // SYNC_FILE_RANGE_WRITE
+            let descriptor = open(path, O_RDONLY | O_CLOEXEC)
+            guard descriptor >= 0 else { return }
+            sync_file_range(descriptor, 0, 0, startWrites)
+            close(descriptor)
+        #endif
+    }
 
     /// For a file that must not stay. It need not exist.
     package static func erase(_ path: String) throws(SystemError) {
