@@ -69,7 +69,7 @@ FAULTS = [
         "rule 1: any record steers a walk",
         "hostile --drill=oddRecords",
         "Sources/Mapping/Page.swift",
-        "isTrusted: Bool { entry != nil && !isFromFuture }",
+        "isTrusted: Bool { if case .entry = outcome { !isFromFuture } else { false } }",
         "isTrusted: Bool { true }",
     ),
     Fault(
