@@ -15,7 +15,7 @@ package struct FileFormat: Sendable {
     var finishMigrating: @Sendable (Database, _ tell: (Upgrade.Stage) -> Void) throws -> Void = { _, _ in }
 
     /// - Rows of a little over 2 KB would each take a whole 4 KB page. Larger pages than 8 KB slow down a list with
-    ///   scattered ids, where each record changes another page of two indexes.
+    ///   scattered ids, where each record changes another page of an index.
     /// - With WAL, `NORMAL` can lose the last commits to a power cut, but a page and its resume point go together, so
     ///   they are only fetched again.
     package static let output = FileFormat(

@@ -31,12 +31,11 @@ extension EntryWriter {
         var pairing = Pairing()
         var keys: Set<String> = []
         for (index, entry) in entries.enumerated() where keys.insert(entry.key).inserted {
-            let hasKey = Self.isInSlot
             let ownKey: [SQLValue] = [.integer(listID), try keyIndex.slot(of: entry.key)]
-            guard try database.int("SELECT 1 FROM entries WHERE \(hasKey)", ownKey) == nil else {
+            guard try database.int("SELECT 1 FROM entries WHERE \(Self.isInSlot)", ownKey) == nil else {
                 // The export's key may happen to be the API's too, and no other entry may then claim that one.
                 try database.run(
-                    "UPDATE entries SET pair_within = NULL WHERE \(hasKey) AND pair_within IS NOT NULL", ownKey)
+                    "UPDATE entries SET pair_within = NULL WHERE \(Self.isInSlot) AND pair_within IS NOT NULL", ownKey)
                 continue
             }
             let recordID = try store.save(entry.record, network: network, now: now)
